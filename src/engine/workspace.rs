@@ -1,0 +1,60 @@
+//! Everything that a user sets: what a permalink holds.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::formats::Format;
+use crate::passes::Stage;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Workspace {
+    pub source: String,
+    /// Absent when the format is recognised from the text.
+    pub format: Option<Format>,
+    pub pipeline: Vec<Stage>,
+    /// Arguments of `main`, split on white space. Absent means those of the `ARGS:` comment.
+    pub arguments: Option<String>,
+    /// Absent at the input, before the first step.
+    pub step: Option<StepName>,
+    pub selection: Option<Selection>,
+    pub show: Show,
+    pub view: ViewSettings,
+}
+
+/// Which steps the timeline holds. Rewrites are always among them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Show {
+    pub remarks: bool,
+    pub analyses: bool,
+    /// Only the steps in this function. When absent, the views follow each step to its function.
+    pub function: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Selection {
+    pub function: String,
+    pub block: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ViewSettings {
+    /// Print block parameters as φ-functions.
+    pub phi: bool,
+    /// Draw blocks by name alone, without their instructions.
+    pub compact: bool,
+    /// The page's open tabs and panels, by the page's own names.
+    pub panels: Vec<String>,
+}
+
+/// Names a step by what it does, so that it still means the same rewrite after a pass gains a rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct StepName {
+    pub stage: u32,
+    /// Which run of the stage: 0, unless it is inside a `repeat`.
+    pub round: u32,
+    pub rule: String,
+    pub function: String,
+    pub entities: Vec<String>,
+    /// How many earlier steps have the same name otherwise.
+    pub nth: u32,
+}

@@ -1,0 +1,153 @@
+//! The engine's bindings for JavaScript. Views are queries: none depends on an earlier call.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::engine::{self, *};
+use crate::formats::Format;
+use crate::layout::Rect;
+use crate::passes::{self, Stage};
+
+type Js<T> = Result<T, JsError>;
+
+fn plain<T: Tsify + Serialize>(value: &T) -> Js<Ts<T>> {
+    Ok(Ts::from_rust(value)?)
+}
+
+fn all_plain<T: Tsify + Serialize>(values: &[T]) -> Js<Vec<Ts<T>>> {
+    values.iter().map(plain).collect()
+}
+
+fn all_rust<T: Tsify + DeserializeOwned>(values: &[Ts<T>]) -> Js<Vec<T>>
+where
+    T::JsType: Clone,
+{
+    values.iter().map(|value| Ok(value.to_rust()?)).collect()
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen]
+pub fn catalog() -> Js<Ts<Catalog>> {
+    plain(&engine::catalog())
+}
+
+/// Reads a pipeline such as `ssa,repeat(gvn,dce)`, spelling presets out. Throws an `Error` if it is wrong.
+#[wasm_bindgen(js_name = parsePipeline)]
+pub fn parse_pipeline(text: &str) -> Js<Vec<Ts<Stage>>> {
+    all_plain(&passes::parse_pipeline(text).map_err(|message| JsError::new(&message))?)
+}
+
+/// The stages that are on, as the command line takes them.
+#[wasm_bindgen(js_name = pipelineText)]
+pub fn pipeline_text(stages: Vec<Ts<Stage>>) -> Js<String> {
+    Ok(passes::pipeline_text(&all_rust(&stages)?))
+}
+
+/// The format that a file's extension names, if any.
+#[wasm_bindgen(js_name = formatOfFile)]
+pub fn format_of_file(name: &str) -> Js<Option<Ts<Format>>> {
+    Format::of_file(name).as_ref().map(plain).transpose()
+}
+
+/// A URL fragment, without its `#`.
+#[wasm_bindgen(js_name = encodeLink)]
+pub fn encode_link(workspace: Ts<Workspace>) -> Js<String> {
+    Ok(engine::encode_link(&workspace.to_rust()?))
+}
+
+/// Throws an `Error` that says what is wrong with a damaged link.
+#[wasm_bindgen(js_name = decodeLink)]
+pub fn decode_link(fragment: &str) -> Js<Ts<Workspace>> {
+    plain(&engine::decode_link(fragment).map_err(|message| JsError::new(&message))?)
+}
+
+/// A program and the trace of a pipeline over it.
+#[wasm_bindgen]
+pub struct Session(engine::Session);
+
+#[wasm_bindgen]
+impl Session {
+    /// Throws a `Rejection`, a plain object, if the text or the pipeline is wrong.
+    pub fn open(source: String, format: Option<Ts<Format>>, pipeline: Vec<Ts<Stage>>) -> Result<Self, JsValue> {
+        let format = format.map(|format| format.to_rust()).transpose().map_err(JsError::from)?;
+        match engine::Session::open(source, format, &all_rust(&pipeline)?) {
+            Ok(session) => Ok(Self(session)),
+            Err(rejection) => Err(plain(&rejection)?.into()),
+        }
+    }
+
+    pub fn outline(&self) -> Js<Ts<Outline>> {
+        plain(&self.0.outline())
+    }
+
+    /// Tries other passes before the stage, so it costs about as much as running them.
+    #[wasm_bindgen(js_name = whyIdle)]
+    pub fn why_idle(&mut self, stage: u32) -> Js<Option<Ts<Idle>>> {
+        self.0.why_idle(stage).as_ref().map(plain).transpose()
+    }
+
+    pub fn timeline(&mut self, show: Ts<Show>) -> Js<Ts<Timeline>> {
+        plain(&self.0.timeline(&show.to_rust()?))
+    }
+
+    /// The step with this rank among the shown ones. Rank 0 is the input, and a rank past the end is the last.
+    #[wasm_bindgen(js_name = stepOfRank)]
+    pub fn step_of_rank(&mut self, show: Ts<Show>, rank: u32) -> Js<u32> {
+        Ok(self.0.step_of_rank(&show.to_rust()?, rank))
+    }
+
+    pub fn frame(&mut self, at: Ts<At>) -> Js<Ts<Frame>> {
+        plain(&self.0.frame(&at.to_rust()?))
+    }
+
+    pub fn listing(&mut self, at: Ts<At>, first: u32, count: u32) -> Js<Vec<Ts<Line>>> {
+        all_plain(&self.0.listing(&at.to_rust()?, first, count))
+    }
+
+    pub fn cfg(&mut self, at: Ts<At>, window: Ts<Rect>) -> Js<Ts<Picture>> {
+        plain(&self.0.cfg(&at.to_rust()?, window.to_rust()?))
+    }
+
+    /// The dominator tree. Its nodes have no lines.
+    pub fn tree(&mut self, at: Ts<At>, window: Ts<Rect>) -> Js<Ts<Picture>> {
+        plain(&self.0.tree(&at.to_rust()?, window.to_rust()?))
+    }
+
+    /// The marks on source lines `first` to `last`, both included.
+    #[wasm_bindgen(js_name = sourceMarks)]
+    pub fn source_marks(&mut self, at: Ts<At>, first: u32, last: u32) -> Js<Vec<Ts<SourceMark>>> {
+        all_plain(&self.0.source_marks(&at.to_rust()?, first, last))
+    }
+
+    /// The block that holds, at this step, what a source line gave.
+    #[wasm_bindgen(js_name = blockAt)]
+    pub fn block_at(&mut self, step: u32, line: u32) -> Js<Option<Ts<Selection>>> {
+        self.0.block_at(step, line).as_ref().map(plain).transpose()
+    }
+
+    /// The whole program at a step, as text.
+    pub fn text(&mut self, step: u32, phi: bool) -> String {
+        self.0.text(step, phi)
+    }
+
+    /// Can take seconds. The input's run is kept for as long as the arguments stay the same.
+    pub fn run(&mut self, step: u32, arguments: Option<String>) -> Js<Ts<RunReport>> {
+        plain(&self.0.report(step, arguments.as_deref()))
+    }
+
+    #[wasm_bindgen(js_name = stepName)]
+    pub fn step_name(&mut self, step: u32) -> Js<Option<Ts<StepName>>> {
+        self.0.step_name(step).as_ref().map(plain).transpose()
+    }
+
+    #[wasm_bindgen(js_name = findStep)]
+    pub fn find_step(&mut self, name: Ts<StepName>) -> Js<Ts<Found>> {
+        plain(&self.0.find_step(&name.to_rust()?))
+    }
+}
