@@ -1,7 +1,24 @@
 //! A graph with node sizes in, coordinates out. Knows no IR.
+//!
+//! A flow graph passes through `graph`, `loops`, `rows` and `order`, which see only its structure, and then
+//! through `columns`, `ports`, `tracks` and `routes`, which see sizes too.
+
+mod columns;
+mod graph;
+mod loops;
+mod order;
+mod ports;
+mod routes;
+mod rows;
+mod skyline;
+mod tracks;
+mod tree;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+
+/// Free space round the whole drawing.
+const MARGIN: i32 = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Size {
@@ -47,11 +64,17 @@ pub struct Layout {
 }
 
 /// Lays out a control-flow graph whose entry is node 0. A node's links keep their order, left to right.
-pub fn flow(_nodes: &[Size], _links: &[Link]) -> Layout {
-    todo!()
+pub fn flow(nodes: &[Size], links: &[Link]) -> Layout {
+    let graph = graph::Graph::new(nodes.len(), links);
+    let loops = loops::find(&graph);
+    let rows = rows::assign(&graph, &loops);
+    let order = order::arrange(&graph, &loops, &rows);
+    let columns = columns::place(&graph, &rows, &order, ports::widths(&graph, nodes));
+    let ports = ports::place(&graph, &rows, &columns);
+    routes::draw(&graph, nodes, &rows, &columns, &ports)
 }
 
 /// Lays out a forest, given as links from parent to child. Children keep the order of their links.
-pub fn tree(_nodes: &[Size], _links: &[Link]) -> Layout {
-    todo!()
+pub fn tree(nodes: &[Size], links: &[Link]) -> Layout {
+    tree::draw(&graph::Graph::new(nodes.len(), links), nodes)
 }
