@@ -266,6 +266,12 @@ fn structured_code_has_a_straight_spine_and_no_crossings() {
 }
 
 #[test]
+fn code_returns_to_the_spine_after_a_guard() {
+    let layout = blocks(4, &[(0, 1), (0, 2), (2, 3)]);
+    assert_eq!(layout.nodes[3].x, layout.nodes[0].x);
+}
+
+#[test]
 fn an_else_if_chain_does_not_drift() {
     let arms = (0..40).step_by(2).flat_map(|test| [(test, test + 1), (test, test + 2), (test + 1, 41)]);
     let pairs: Vec<_> = arms.chain([(40, 41)]).collect();
@@ -303,10 +309,8 @@ fn forests_are_tidy() {
     for_random_graphs(|rng, sizes, _| {
         let mut names: Vec<usize> = (0..sizes.len()).collect();
         rng.shuffle(&mut names);
-        let links = links(
-            (1..sizes.len())
-                .filter_map(|node| (rng.u8(..8) > 0).then(|| (names[rng.usize(..node)], names[node]))),
-        );
+        let non_roots: Vec<usize> = (1..sizes.len()).filter(|_| rng.u8(..8) > 0).collect();
+        let links = links(non_roots.iter().map(|&node| (names[rng.usize(..node)], names[node])));
         let layout = tree(sizes, &links);
         check_each(sizes, &links, &layout);
         check_nodes_are_clear(&layout);

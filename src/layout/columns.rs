@@ -34,10 +34,16 @@ pub fn place(graph: &Graph, rows: &[usize], order: &Order, width: Vec<i32>) -> C
     for (index, piece) in order.pieces.iter().enumerate().filter(|(_, piece)| piece.kind == Kind::Block) {
         block[piece.node] = index;
     }
-    let placer =
-        Placer { graph, rows, order, width: &width, block, neighbours: left_neighbours(&order.pieces) };
-    let mut xs = placer.follow_predecessors();
-    placer.close_gaps(&mut xs);
+    let placer = Placer {
+        graph,
+        rows,
+        order,
+        width: &width,
+        block,
+        neighbours: left_neighbours(&order.pieces),
+        port_offsets: ports::offsets(graph),
+    };
+    let xs = placer.close_gaps(&placer.follow_predecessors());
 
     let origin = xs.iter().copied().min().unwrap_or(0);
     let total_width = placer.right_edge(&xs) - origin;
@@ -76,36 +82,54 @@ struct Placer<'a> {
     width: &'a [i32],
     /// By node: its piece.
     block: Vec<usize>,
+    /// By piece: those directly on its left in some row.
     neighbours: Vec<List>,
+    port_offsets: Vec<i32>,
 }
 
 impl Placer<'_> {
-    /// Puts each node under its leftmost predecessor, or as near as its neighbours and the budget allow.
+    /// Puts each piece under what it comes from, or as near as its neighbours and the budget allow.
     fn follow_predecessors(&self) -> Vec<i32> {
         let gutter = self.gutter();
-        let needed = self.right_edge(&self.pack_left(|_, _| gutter));
+        let floor = |index: usize| if self.kind(index) == Kind::Block { gutter } else { 0 };
+        let needed = self.right_edge(&self.pack_left(|index, _| floor(index)));
         let limits = self.pack_right(FREE_WIDTH.max(needed + NEAR_MISS), |_, _| i32::MAX);
         let leads = self.leads();
-        self.pack_left(|node, xs| {
-            let above = self.graph.predecessors(node).filter(|&source| self.rows[source] < self.rows[node]);
-            let anchor = above.filter_map(|source| xs.get(self.block[source])).min();
-            anchor.map_or(0, |x| x - leads[node]).min(limits[self.block[node]]).max(gutter)
+        self.pack_left(|index, xs| {
+            let Piece { kind, node, .. } = self.order.pieces[index];
+            let wish = match kind {
+                Kind::Block => self.anchor(node, xs).map(|x| x - leads[node]),
+                // The trunk of a branch waits for `close_gaps`, or it would push the other arm aside.
+                Kind::Trunk => {
+                    self.order.stem[node].filter(|&link| self.is_jump(link)).map(|link| self.port(link, xs))
+                }
+                Kind::Lane => None,
+            };
+            wish.unwrap_or(0).min(limits[index]).max(floor(index))
         })
     }
 
+    /// The left edge of the leftmost predecessor. A node with no other branch on its left has none, and so
+    /// returns to the spine.
+    fn anchor(&self, node: usize, xs: &[i32]) -> Option<i32> {
+        if self.neighbours[self.block[node]].iter().all(|&left| self.kind(left) == Kind::Lane) {
+            return None;
+        }
+        let above = self.graph.predecessors(node).filter(|&source| self.rows[source] < self.rows[node]);
+        above.filter_map(|source| xs.get(self.block[source]).copied()).min()
+    }
+
     /// Moves pieces right into room that is left over: lines to what they serve, nodes over their successors.
-    fn close_gaps(&self, xs: &mut Vec<i32>) {
-        let ports = ports::offsets(self.graph);
-        *xs = self.pack_right(self.right_edge(xs), |index, moved| {
+    fn close_gaps(&self, xs: &[i32]) -> Vec<i32> {
+        self.pack_right(self.right_edge(xs), |index, moved| {
             let Piece { kind, node, .. } = self.order.pieces[index];
             let wish = match kind {
                 Kind::Block => self.leader(node, xs).map(|leader| moved[leader]),
-                Kind::Trunk => self.order.stem[node]
-                    .map(|link| xs[self.block[self.graph.links[link].from]] + ports[link]),
+                Kind::Trunk => self.order.stem[node].map(|link| self.port(link, xs)),
                 Kind::Lane => (index < self.block[node]).then_some(i32::MAX),
             };
             wish.unwrap_or(0).max(xs[index])
-        });
+        })
     }
 
     /// The piece that `node` should move over, having been unable to bring it under itself.
@@ -145,11 +169,11 @@ impl Placer<'_> {
         leads
     }
 
-    /// Places pieces from the left, each node at its `wish` or further right. A wish sees the earlier pieces.
+    /// Places pieces from the left, each at its `wish` or further right. A wish sees the earlier pieces.
     fn pack_left(&self, wish: impl Fn(usize, &[i32]) -> i32) -> Vec<i32> {
         let mut xs = Vec::with_capacity(self.neighbours.len());
-        for (index, piece) in self.order.pieces.iter().enumerate() {
-            let wished = if piece.kind == Kind::Block { wish(piece.node, &xs) } else { 0 };
+        for index in 0..self.neighbours.len() {
+            let wished = wish(index, &xs);
             let bounds = self.neighbours[index].iter().map(|&left| xs[left] + self.distance(left, index));
             xs.push(bounds.fold(wished, i32::max));
         }
@@ -172,6 +196,18 @@ impl Placer<'_> {
         xs.iter().enumerate().map(|(index, x)| x + self.extent(index)).max().unwrap_or(0)
     }
 
+    fn port(&self, link: usize, xs: &[i32]) -> i32 {
+        xs[self.block[self.graph.links[link].from]] + self.port_offsets[link]
+    }
+
+    fn is_jump(&self, link: usize) -> bool {
+        self.graph.outgoing[self.graph.links[link].from].len() == 1
+    }
+
+    fn kind(&self, index: usize) -> Kind {
+        self.order.pieces[index].kind
+    }
+
     fn extent(&self, index: usize) -> i32 {
         let piece = &self.order.pieces[index];
         if piece.kind == Kind::Block { self.width[piece.node] } else { 0 }
@@ -179,7 +215,7 @@ impl Placer<'_> {
 
     /// The least distance between the left edges of two neighbours.
     fn distance(&self, left: usize, right: usize) -> i32 {
-        let both_blocks = [left, right].iter().all(|&index| self.order.pieces[index].kind == Kind::Block);
+        let both_blocks = [left, right].iter().all(|&index| self.kind(index) == Kind::Block);
         self.extent(left) + if both_blocks { BLOCK_GAP } else { LINE_GAP }
     }
 }

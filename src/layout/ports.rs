@@ -4,8 +4,10 @@ use super::columns::{CELL, Columns};
 use super::graph::Graph;
 use super::{Link, Size};
 
-/// From a corner to the nearest port. The entry for back links lies halfway.
+/// From a node's side to the nearest port.
 const INSET: i32 = 2;
+/// The same for the entry of back links, and for a port that saves two bends by moving out.
+const CORNER: i32 = 1;
 /// Pixels on both sides of a label, together.
 const LABEL_PADDING: i32 = 8;
 
@@ -37,32 +39,39 @@ pub fn offsets(graph: &Graph) -> Vec<i32> {
 }
 
 pub fn place(graph: &Graph, rows: &[usize], columns: &Columns) -> Ports {
-    let nodes = 0..graph.node_count();
-    let right = |node: usize| columns.left[node] + columns.width[node];
+    let start = starts(graph, rows, columns);
+    let entries_of = |node: usize| {
+        let (left, right) = (columns.left[node], columns.left[node] + columns.width[node]);
+        let back_entry = columns.lane[node].map(|lane| lane.clamp(left + CORNER, right - CORNER));
+        let meet = |x: i32| {
+            let fits = (left + CORNER..=right - CORNER).contains(&x) && back_entry != Some(x);
+            if fits { x } else { x.clamp(left + INSET, right - INSET) }
+        };
+        let forward = graph.incoming[node].iter().filter(|&&link| rows[graph.links[link].from] < rows[node]);
+        let arrivals = forward.map(|&link| line(&graph.links[link], rows, columns).unwrap_or(start[link]));
+        let nearest = arrivals.min_by_key(|&x| ((x - meet(x)).abs(), x));
+        (meet(nearest.unwrap_or(left)), back_entry.unwrap_or(left))
+    };
+    let (entry, back_entry) = (0..graph.node_count()).map(entries_of).unzip();
+    Ports { start, entry, back_entry }
+}
 
-    let mut start = vec![0; graph.links.len()];
-    for node in nodes.clone() {
+fn starts(graph: &Graph, rows: &[usize], columns: &Columns) -> Vec<i32> {
+    let mut starts = vec![0; graph.links.len()];
+    for (node, links) in graph.outgoing.iter().enumerate() {
         let mut first = columns.left[node] + INSET;
-        let mut last = right(node) - total_room(graph, node);
-        for &index in &graph.outgoing[node] {
+        let mut last = columns.left[node] + columns.width[node] - total_room(graph, node);
+        for &index in links {
             let link = &graph.links[index];
             let wish = line(link, rows, columns).unwrap_or(columns.left[link.to] + INSET);
-            start[index] = wish.clamp(first, last);
-            first = start[index] + room(link);
+            let fits_in_corner = links.first() == Some(&index) && wish == first - (INSET - CORNER)
+                || links.last() == Some(&index) && wish == last + (INSET - CORNER);
+            starts[index] = if fits_in_corner { wish } else { wish.clamp(first, last) };
+            first = starts[index] + room(link);
             last += room(link);
         }
     }
-
-    let entry = |node: usize| {
-        let nearest = |x: i32| x.clamp(columns.left[node] + INSET, right(node) - INSET);
-        let forward = graph.incoming[node].iter().filter(|&&link| rows[graph.links[link].from] < rows[node]);
-        let arrivals = forward.map(|&link| line(&graph.links[link], rows, columns).unwrap_or(start[link]));
-        nearest(arrivals.min_by_key(|&x| ((x - nearest(x)).abs(), x)).unwrap_or(0))
-    };
-    let back_entry = |node: usize| {
-        columns.lane[node].unwrap_or(0).clamp(columns.left[node] + INSET / 2, right(node) - INSET / 2)
-    };
-    Ports { entry: nodes.clone().map(entry).collect(), back_entry: nodes.map(back_entry).collect(), start }
+    starts
 }
 
 /// The lane or trunk that a link takes. One that leads to the next row needs neither.
