@@ -74,7 +74,11 @@ pub struct Session(engine::Session);
 #[wasm_bindgen]
 impl Session {
     /// Throws a `Rejection`, a plain object, if the text or the pipeline is wrong.
-    pub fn open(source: String, format: Option<Ts<Format>>, pipeline: Vec<Ts<Stage>>) -> Result<Self, JsValue> {
+    pub fn open(
+        source: String,
+        format: Option<Ts<Format>>,
+        pipeline: Vec<Ts<Stage>>,
+    ) -> Result<Self, JsValue> {
         let format = format.map(|format| format.to_rust()).transpose().map_err(JsError::from)?;
         match engine::Session::open(source, format, &all_rust(&pipeline)?) {
             Ok(session) => Ok(Self(session)),

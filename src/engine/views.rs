@@ -92,7 +92,7 @@ pub struct Frame {
     pub focus_line: Option<u32>,
     /// The line of the selected block's label.
     pub selected_line: Option<u32>,
-    /// The source lines, from 1, that the step's instructions came from.
+    /// The source lines, from 1, that the step's instructions came from. The main one is first.
     pub source_lines: Vec<u32>,
     pub cfg: Extent,
     pub tree: Extent,
@@ -100,7 +100,7 @@ pub struct Frame {
     pub selected: Option<String>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Told {
     pub stage: u32,
     pub pass: String,
@@ -204,6 +204,9 @@ pub struct Arrow {
     pub points: Vec<Point>,
     /// 10 px monospace, to the right of the first point and just below it.
     pub label: Option<String>,
+    /// The blocks at its ends.
+    #[serde(skip)]
+    pub ends: (String, String),
     pub back: bool,
     pub mark: Option<Mark>,
 }

@@ -1,0 +1,268 @@
+//! The verifier. In a valid function:
+//!
+//! - each block ends in its only terminator, and each edge leads to a block of the function;
+//! - the entry has no parameters and no incoming edge;
+//! - each edge passes one argument for each parameter of its target;
+//! - each instruction has the operands and results that its operation takes, with the right types;
+//! - each value is a declared var, or is defined exactly once;
+//! - a value's definition dominates its reachable uses, and precedes those in its own block.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
+
+use super::Dominators;
+use crate::ir::*;
+use crate::words::count;
+
+pub fn verify(module: &Module) -> Vec<Diagnostic> {
+    module.funcs().flat_map(|func| verify_function(module, func)).take(Diagnostic::MOST).collect()
+}
+
+pub fn verify_function(module: &Module, func: Func) -> Vec<Diagnostic> {
+    let verifier = Verifier { module, func: &module[func] };
+    let func = verifier.func;
+    let shape: Vec<_> = func.blocks().filter_map(|block| verifier.block(block).err()).collect();
+    if !shape.is_empty() {
+        return shape;
+    }
+    // An instruction that reads a value of unknown type is blamed only if nothing else explains it.
+    let typed = |&inst: &Inst| func[inst].reads().all(|value| func[value].ty.is_known());
+    let mistyped = func.all_insts().filter(typed).filter_map(|inst| verifier.inst(&func[inst]).err());
+    let undominated =
+        undominated_uses(func).into_iter().map(|(inst, value)| verifier.undominated(inst, value));
+    let mut errors: Vec<_> = mistyped.chain(undominated).take(Diagnostic::MOST).collect();
+    if errors.is_empty() {
+        errors.extend(func.all_insts().find(|inst| !typed(inst)).map(|inst| untyped(func[inst].span)));
+    }
+    errors
+}
+
+/// The uses that could run before their value's one definition.
+pub fn undominated_uses(func: &Function) -> Vec<(Inst, Value)> {
+    let dominators = Dominators::of(func);
+    let mut passed: SecondaryMap<Inst, bool> = SecondaryMap::new();
+    let mut found = Vec::new();
+    for block in func.blocks() {
+        let unreachable = !dominators.dominates(block, block);
+        for inst in func.insts(block) {
+            let available = |value| match func.defining_block(value) {
+                Some(home) if home == block => func.defining_inst(value).is_none_or(|def| passed[def]),
+                Some(home) => unreachable || dominators.dominates(home, block),
+                None => true,
+            };
+            found.extend(func[inst].reads().filter(|&value| !available(value)).map(|value| (inst, value)));
+            passed[inst] = true;
+        }
+    }
+    found.dedup();
+    found
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    func: &'a Function,
+}
+
+type Checked = Result<(), Diagnostic>;
+
+fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(Diagnostic::new(span, message())) }
+}
+
+fn untyped(span: Span) -> Diagnostic {
+    Diagnostic::new(span, "nothing here tells the type").help("write it, as in `x: i64 = …` or `undef<i64>`")
+}
+
+impl Verifier<'_> {
+    fn block(&self, block: Block) -> Checked {
+        let (func, data) = (self.func, &self.func[block]);
+        let name = self.module.names.show(data.name);
+        let closed = func.last_inst(block).is_some_and(|last| func[last].op.is_terminator());
+        require(closed, data.span, || format!("`{name}` does not end in a terminator"))?;
+        require(block != func.entry() || (data.params.is_empty() && data.edges_in == 0), data.span, || {
+            format!("the entry `{name}` has parameters or predecessors")
+        })?;
+        for &param in &data.params {
+            let defined_once = func[param].def == Def::Param(block) && func[param].assignments == 0;
+            require(defined_once, data.span, || format!("{} is defined twice", self.operand(param.into())))?;
+        }
+        for inst in func.insts(block) {
+            let InstData { op, span, results, edges, .. } = &func[inst];
+            let early = op.is_terminator() && func.next_inst(inst).is_some();
+            require(!early, *span, || format!("`{}` is not last in `{name}`", op.name()))?;
+            require(edges.iter().all(|edge| func.has_block(edge.to)), *span, || "the target is gone".into())?;
+            for &result in results {
+                let once = func.is_var(result) || func[result].assignments == 1;
+                require(once, *span, || format!("{} is defined twice", self.operand(result.into())))?;
+            }
+            for value in func[inst].reads() {
+                require(self.is_defined(value), *span, || {
+                    format!("{} is not defined", self.operand(value.into()))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_defined(&self, value: Value) -> bool {
+        let func = self.func;
+        match func[value].def {
+            Def::Var => true,
+            Def::Argument => func.params.contains(&value),
+            Def::Param(block) => func.has_block(block) && func[block].params.contains(&value),
+            Def::Result(inst) => func.block_of(inst).is_some() && func[inst].results.contains(&value),
+            Def::Absent => false,
+        }
+    }
+
+    fn inst(&self, inst: &InstData) -> Checked {
+        self.arity(inst)?;
+        if inst.operands().any(|(_, operand)| operand == Operand::Undef(Type::UNKNOWN)) {
+            return Err(untyped(inst.span));
+        }
+        self.operand_kinds(inst)?;
+        let first_uniform = inst.uniform_args().first().map(|&arg| self.func.type_of(arg));
+        for (slot, operand) in inst.operands() {
+            let demanded = self.module.demanded_type(self.func, inst, slot).or(first_uniform);
+            let ty = self.func.type_of(operand);
+            if let Some(demanded) = demanded.filter(|&demanded| demanded != ty) {
+                let (operand, user) = (self.operand(operand), self.user(inst, slot));
+                let message =
+                    format!("{operand} is {}, but {user} needs {} here", self.ty(ty), self.ty(demanded));
+                let convertible = Class::Scalar.admits(ty) && Class::Scalar.admits(demanded);
+                let fix = || format!("convert it with `cast<{}>(…)`", self.module.types.show(demanded));
+                return Err(Diagnostic::new(inst.span, message).maybe_help(convertible.then(fix)));
+            }
+        }
+        for (index, &result) in inst.results.iter().enumerate() {
+            let declared = self.func[result].ty;
+            let given = self.module.result_type(self.func, inst, index).unwrap_or(declared);
+            require(given == declared, inst.span, || {
+                let (result, declared, given) =
+                    (self.operand(result.into()), self.ty(declared), self.ty(given));
+                format!("{result} is {declared}, but this gives {given}")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn arity(&self, inst: &InstData) -> Checked {
+        let (args, edges) = match (inst.op, inst.op.info().typing) {
+            (Op::Call(callee), _) => (self.module[callee].params.len(), 0),
+            (Op::Ret, _) => (self.func.results.len(), 0),
+            (Op::Jump | Op::Fall, _) => (0, 1),
+            (Op::Br, _) => (1, 2),
+            (Op::Switch, _) => (inst.edges.len(), inst.args.len().max(1)),
+            (_, Typing::Terminator) => (0, 0),
+            (_, Typing::Unary(_) | Typing::Convert(_) | Typing::Allocate) => (1, 0),
+            (_, Typing::Binary(_) | Typing::Compare(_)) => (2, 0),
+            (_, Typing::Own(args)) => (args, 0),
+            (_, Typing::Variadic) => (inst.args.len(), 0),
+        };
+        let results = match inst.op {
+            Op::Call(_) if inst.results.is_empty() => 0,
+            Op::Call(callee) => self.module[callee].results.len(),
+            _ => inst.gives_result().into(),
+        };
+        let agree = |slot, verb: &str, noun: &str, wanted: usize, found: usize| {
+            require(wanted == found, inst.span, || {
+                format!("{} {verb} {}, not {found}", self.user(inst, slot), count(wanted, noun))
+            })
+        };
+        let (verb, noun) = if inst.op == Op::Ret { ("gives", "value") } else { ("takes", "argument") };
+        agree(Slot::arg(0), verb, noun, args, inst.args.len())?;
+        agree(Slot::arg(0), "gives", "result", results, inst.results.len())?;
+        agree(Slot::arg(0), "takes", "target", edges, inst.edges.len())?;
+        inst.edges.iter().enumerate().try_for_each(|(index, edge)| {
+            agree(
+                Slot::on_edge(index, 0),
+                "takes",
+                "argument",
+                self.func[edge.to].params.len(),
+                edge.args.len(),
+            )
+        })
+    }
+
+    /// The demands that name a class of types, and no single one.
+    fn operand_kinds(&self, inst: &InstData) -> Checked {
+        let Some(&first) = inst.args.first() else { return Ok(()) };
+        let (name, ty) = (inst.op.name(), self.func.type_of(first));
+        let result = inst.result().map_or(Type::UNIT, |result| self.func[result].ty);
+        let is_pointer = |ty| self.module.types.pointee(ty).is_some();
+        let takes = |holds: bool, wanted: &str| {
+            require(holds, inst.span, || {
+                format!("`{name}` takes {wanted}, but {} is {}", self.operand(first), self.ty(ty))
+            })
+        };
+        let gives = |holds: bool| {
+            require(holds, inst.span, || {
+                format!("`{name}` cannot turn {} into {}", self.ty(ty), self.ty(result))
+            })
+        };
+        match (inst.op, inst.op.info().typing) {
+            (Op::Load | Op::Store | Op::Free | Op::PtrAdd, _) => takes(is_pointer(ty), "a pointer"),
+            (Op::Switch, _) => {
+                takes(Class::Scalar.admits(ty) && !ty.is_float(), "an integer, a char or a bool")?;
+                let mut seen = FxHashSet::default();
+                let distinct = inst.args[1..].iter().all(|&arm| arm.constant().is_some() && seen.insert(arm));
+                require(distinct, inst.span, || "the arms of a `switch` need distinct literals".into())
+            }
+            (_, Typing::Unary(class) | Typing::Binary(class) | Typing::Compare(class)) => {
+                takes(class.admits(ty), class.describe())
+            }
+            (op, Typing::Convert(class)) => {
+                takes(class.admits(ty), class.describe())?;
+                gives(class.admits(result) && (op != Op::Bitcast || ty.bits() == result.bits()))
+            }
+            (_, Typing::Allocate) => gives(is_pointer(result)),
+            _ => Ok(()),
+        }
+    }
+
+    fn undominated(&self, inst: Inst, value: Value) -> Diagnostic {
+        let (func, names) = (self.func, &self.module.names);
+        let (name, ty) = (names.show(func[value].name), self.module.types.show(func[value].ty));
+        let message =
+            match func.defining_block(value).zip(func.block_of(inst)).filter(|(home, here)| home != here) {
+                Some((home, here)) => {
+                    let (home, here) = (names.show(func[home].name), names.show(func[here].name));
+                    format!(
+                        "`{name}` is defined in `{home}`, but some path reaches `{here}` without passing it"
+                    )
+                }
+                None => format!("`{name}` is used before its definition"),
+            };
+        Diagnostic::new(func[inst].span, message)
+            .help(format!("pass it as a block parameter, or declare `var {name}: {ty}`"))
+    }
+
+    /// Who demands something of the operand in this slot.
+    fn user(&self, inst: &InstData, slot: Slot) -> String {
+        let name = match (slot.edge, inst.op, inst.result()) {
+            (Some(edge), ..) => self.func[inst.edges[edge as usize].to].name,
+            (_, Op::Call(callee), _) => self.module[callee].name,
+            (_, Op::Ret, _) => self.func.name,
+            (_, Op::Copy, Some(result)) => self.func[result].name,
+            _ => return format!("`{}`", inst.op.name()),
+        };
+        format!("`{}`", self.module.names.show(name))
+    }
+
+    fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Value(value) => {
+                match self.func.defining_inst(value).filter(|_| self.func[value].anonymous) {
+                    Some(inst) => format!("the result of {}", self.user(&self.func[inst], Slot::arg(0))),
+                    None => format!("`{}`", self.module.names.show(self.func[value].name)),
+                }
+            }
+            Operand::Const(constant) => format!("`{constant}`"),
+            Operand::Undef(_) => "`undef`".into(),
+        }
+    }
+
+    fn ty(&self, ty: Type) -> String {
+        format!("`{}`", self.module.types.show(ty))
+    }
+}

@@ -1,0 +1,121 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Runs compiler passes over IR or Bril, and explains every rewrite.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 1 for bad input or a failed check, 2 if the program faults, 3 for no verdict."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the program, after the pipeline if there is one
+    Run {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        running: Running,
+        /// End stderr with a line of JSON counters
+        #[arg(long)]
+        stats: bool,
+    },
+    /// Print the program after the pipeline
+    Opt {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, value_enum, default_value_t = Emit::Ir)]
+        emit: Emit,
+        /// Print block parameters as φ-functions
+        #[arg(long)]
+        phi: bool,
+    },
+    /// Print every step of the pipeline
+    Trace {
+        #[command(flatten)]
+        input: Input,
+        /// One object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Verify each rewrite, run after each pass, and find the first wrong rewrite
+    Check {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        running: Running,
+    },
+    /// Print the result of an analysis, after the pipeline if there is one
+    Analyze {
+        #[command(flatten)]
+        input: Input,
+        /// cfg, rpo, dominators, dominator-tree, frontiers or loops
+        name: String,
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the passes, their options and the presets
+    Passes {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a permalink that opens the program and the pipeline in the page
+    Link {
+        #[command(flatten)]
+        input: Input,
+        /// The address of the page
+        #[arg(long, value_name = "URL")]
+        base: String,
+        /// Open at this step, as `trace` numbers them
+        #[arg(long, default_value_t = 0)]
+        step: u32,
+        /// Arguments of `main`
+        #[arg(last = true)]
+        arguments: Option<Vec<String>>,
+    },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// The program, or `-` for standard input
+    pub file: PathBuf,
+    /// Passes and presets, such as `ssa,repeat(gvn,dce)` or `default`
+    #[arg(short, long, default_value = "", hide_default_value = true)]
+    pub pipeline: String,
+    /// The format, if the extension or the text does not tell it
+    #[arg(long, value_enum)]
+    pub from: Option<From>,
+}
+
+#[derive(Args)]
+pub struct Running {
+    /// Stop after this many instructions
+    #[arg(long, default_value_t = passwalk::interp::Limits::default().fuel)]
+    pub fuel: u64,
+    /// Arguments of `main`, in place of the file's `ARGS:` comment
+    #[arg(last = true)]
+    pub arguments: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum From {
+    #[value(alias = "pw")]
+    Ir,
+    Bril,
+    #[value(alias = "json")]
+    BrilJson,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Emit {
+    Ir,
+    Dot,
+    Svg,
+}

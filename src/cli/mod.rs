@@ -1,0 +1,206 @@
+//! What each command prints.
+
+mod arguments;
+mod input;
+
+use std::io::{self, BufWriter, Write};
+
+use passwalk::engine::{self, Finding, Session, Show, Workspace};
+use passwalk::interp::Cause;
+use passwalk::trace::Kind;
+use serde::Serialize;
+
+pub use arguments::Arguments;
+use arguments::{Command, Emit, Input, Running};
+use input::{Opened, open, show_problem};
+
+#[derive(Clone, Copy)]
+pub enum Status {
+    Fine = 0,
+    Bad = 1,
+    Faulted = 2,
+    NoVerdict = 3,
+}
+
+/// A command that fails has already said why.
+type Outcome<T = ()> = Result<T, Status>;
+
+fn refuse(message: String) -> Status {
+    eprintln!("error: {message}");
+    Status::Bad
+}
+
+impl From<io::Error> for Status {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Status::Fine
+        } else {
+            refuse(format!("cannot write: {error}"))
+        }
+    }
+}
+
+pub fn execute(command: Command) -> Status {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let outcome = match command {
+        Command::Run { input, running, stats } => run(out, &input, &running, stats),
+        Command::Opt { input, emit, phi } => with_session(&input, |session| opt(out, session, emit, phi)),
+        Command::Trace { input, json } => with_session(&input, |session| trace(out, session, json)),
+        Command::Check { input, running } => with_session(&input, |session| check(out, session, &running)),
+        Command::Analyze { input, name, json } => {
+            with_session(&input, |session| analyze(out, session, &name, json))
+        }
+        Command::Passes { json } => passes(out, json),
+        Command::Link { input, base, step, arguments } => link(out, &input, &base, step, arguments),
+    };
+    outcome.and(out.flush().map_err(Status::from)).err().unwrap_or(Status::Fine)
+}
+
+/// A trace that was cut short answers for only part of the pipeline.
+fn with_session(input: &Input, command: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
+    let mut session = open(input)?.session;
+    command(&mut session)?;
+    session.warning().map_or(Ok(()), |_| Err(Status::NoVerdict))
+}
+
+fn json_line(out: &mut impl Write, value: &impl Serialize) -> Outcome {
+    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+fn words(running: &Running) -> Option<Vec<&str>> {
+    running.arguments.as_ref().map(|arguments| arguments.iter().map(String::as_str).collect())
+}
+
+fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> Outcome {
+    let Opened { mut session, path, .. } = open(input)?;
+    session.set_fuel(running.fuel);
+    let execution = session.run(session.steps(), words(running).as_deref()).map_err(refuse)?;
+    out.write_all(execution.output.as_bytes())?;
+    out.flush()?;
+    if let Some(result) = &execution.result {
+        eprintln!("main returned {result}");
+    }
+    if let Some((_, problem)) = &execution.stop {
+        show_problem(problem, &path, session.source());
+    }
+    if stats {
+        json_line(&mut io::stderr(), &execution.counters)?;
+    }
+    execution.stop.map_or(Ok(()), |(cause, _)| {
+        Err(if cause == Cause::Limit { Status::NoVerdict } else { Status::Faulted })
+    })
+}
+
+fn opt(out: &mut impl Write, session: &mut Session, emit: Emit, phi: bool) -> Outcome {
+    let text = match emit {
+        Emit::Ir => session.text(session.steps(), phi),
+        Emit::Dot => session.dot(session.steps(), phi),
+        Emit::Svg => session.svg(session.steps(), phi),
+    };
+    Ok(out.write_all(text.as_bytes())?)
+}
+
+fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {
+    #[derive(Serialize)]
+    struct Numbered {
+        step: u32,
+        #[serde(flatten)]
+        told: engine::Told,
+    }
+    let mut heading = None;
+    for step in 1..=session.steps() {
+        let told = session.tell(step);
+        if json {
+            json_line(out, &Numbered { step, told })?;
+            continue;
+        }
+        let here = Some((told.stage, told.function.clone()));
+        if heading != here {
+            writeln!(out, "{} in {}", told.pass, told.function)?;
+            heading = here;
+        }
+        writeln!(out, "{step:>6} {:<8} {}", told.kind.name(), told.text)?;
+    }
+    Ok(())
+}
+
+fn check(out: &mut impl Write, session: &mut Session, running: &Running) -> Outcome {
+    session.set_fuel(running.fuel);
+    let report = session.check(words(running).as_deref()).map_err(refuse)?;
+    writeln!(out, "{report}")?;
+    match report.finding {
+        Finding::Same(..) => Ok(()),
+        Finding::NotCompared(_) => Err(Status::NoVerdict),
+        Finding::Wrong { .. } => Err(Status::Bad),
+    }
+}
+
+fn analyze(out: &mut impl Write, session: &mut Session, name: &str, json: bool) -> Outcome {
+    let result = session.analyze(session.steps(), name).map_err(refuse)?;
+    if json {
+        return json_line(out, &result);
+    }
+    for (function, rows) in result {
+        writeln!(out, "fn {function}")?;
+        for (block, list) in rows {
+            writeln!(out, "{}", format!("  {block}: {}", list.join(", ")).trim_end())?;
+        }
+    }
+    Ok(())
+}
+
+fn passes(out: &mut impl Write, json: bool) -> Outcome {
+    let catalog = engine::catalog();
+    if json {
+        return json_line(out, &catalog);
+    }
+    let passes = catalog.passes.iter().map(|pass| (&*pass.name, &*pass.summary, &pass.options));
+    let repeat = (
+        "repeat(…)",
+        "Runs the passes in its brackets until none of them changes anything.",
+        &catalog.repeat_options,
+    );
+    for (name, summary, options) in passes.chain([repeat]) {
+        writeln!(out, "{name:<14}{summary}")?;
+        for option in options {
+            let values = if option.choices.is_empty() { "N".into() } else { option.choices.join("|") };
+            writeln!(
+                out,
+                "{:<16}{}={values} (default {}): {}",
+                "", option.name, option.default, option.summary
+            )?;
+        }
+    }
+    writeln!(out, "\nPresets:")?;
+    catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<14}{}", preset.name, preset.text)?))
+}
+
+fn link(
+    out: &mut impl Write,
+    input: &Input,
+    base: &str,
+    step: u32,
+    arguments: Option<Vec<String>>,
+) -> Outcome {
+    let Opened { mut session, format, pipeline, .. } = open(input)?;
+    if step > session.steps() {
+        return Err(refuse(format!("there is no step {step}: the trace has {}", session.steps())));
+    }
+    let kind = (step > 0).then(|| session.tell(step).kind);
+    let workspace = Workspace {
+        source: session.source().into(),
+        format,
+        pipeline,
+        arguments: arguments.map(|arguments| arguments.join(" ")),
+        step: session.step_name(step),
+        show: Show {
+            remarks: kind == Some(Kind::Remark),
+            analyses: kind == Some(Kind::Analysis),
+            function: None,
+        },
+        ..Workspace::default()
+    };
+    let page = base.split_once('#').map_or(base, |(page, _)| page);
+    Ok(writeln!(out, "{page}#{}", engine::encode_link(&workspace))?)
+}

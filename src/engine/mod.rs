@@ -1,0 +1,25 @@
+//! The one facade, for the page and the command line alike: plain data in, plain data out.
+
+mod analyses;
+mod catalog;
+mod check;
+mod drawing;
+mod idle;
+mod link;
+mod naming;
+mod problems;
+mod running;
+mod scene;
+mod session;
+mod timeline;
+mod views;
+mod workspace;
+
+pub use analyses::{ANALYSES, AnalysisResult};
+pub use catalog::*;
+pub use check::{CheckReport, Finding};
+pub use link::{decode_link, encode_link};
+pub use running::Execution;
+pub use session::Session;
+pub use views::*;
+pub use workspace::*;

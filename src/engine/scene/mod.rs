@@ -1,0 +1,211 @@
+//! One function at one step, as the panes show it: the program after the step, with what the step removed
+//! still in place.
+
+mod diff;
+mod facts;
+mod graph;
+mod selection;
+mod snapshot;
+
+use std::cell::OnceCell;
+
+use cranelift_entity::SecondaryMap;
+use unicode_width::UnicodeWidthStr;
+
+use diff::Diff;
+use graph::Graph;
+use snapshot::{Link, Row, Snapshot};
+
+use super::{At, Extent, Frame, Line, Mark, Picture, Session, Told};
+use crate::analysis::{Cfg, Dominators, Frontiers, Loops};
+use crate::formats::native::Origin;
+use crate::ir::{Block, Func};
+use crate::layout::{Rect, Size};
+use crate::trace::Kind;
+use crate::words::shorten;
+
+/// A longer line is cut in the listing.
+const LONGEST_LINE: usize = 2000;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Key {
+    step: u32,
+    func: Func,
+    phi: bool,
+    compact: bool,
+}
+
+pub struct Scene {
+    key: Key,
+    told: Option<Told>,
+    rows: Vec<Row>,
+    links: Vec<Link>,
+    /// The row that the step is most about.
+    focus: Option<usize>,
+    names: SecondaryMap<Block, String>,
+    cfg: Cfg,
+    dominators: Dominators,
+    loops: Loops,
+    frontiers: OnceCell<Frontiers>,
+    flow: OnceCell<Graph>,
+    tree: OnceCell<Graph>,
+}
+
+impl Session {
+    /// Leaves the history at the step.
+    fn scene(&mut self, at: &At) -> Scene {
+        let step = at.step.min(self.steps());
+        let key = Key { step, func: self.function_in_view(at, step), phi: at.phi, compact: at.compact };
+        let scene =
+            self.scene.take().filter(|scene| scene.key == key).unwrap_or_else(|| self.build_scene(key));
+        self.history.seek(step);
+        scene
+    }
+
+    fn with_scene<T>(&mut self, at: &At, query: impl FnOnce(&Scene, &Self) -> T) -> T {
+        let scene = self.scene(at);
+        let answer = query(&scene, self);
+        self.scene = Some(scene);
+        answer
+    }
+
+    fn function_in_view(&mut self, at: &At, step: u32) -> Func {
+        let nearest = if step == 0 { self.step_of_rank(&at.show, 1) } else { step };
+        let module = self.history.module();
+        let named = |name: Option<&str>| module.find(name?);
+        let selected = at.selection.as_ref().filter(|_| step == 0).map(|selection| &*selection.function);
+        (named(at.show.function.as_deref()).or_else(|| named(selected)))
+            .or_else(|| (nearest > 0).then(|| self.history.step(nearest).func))
+            .or_else(|| named(Some("main")).or(module.funcs().next()))
+            .expect("a module has a function")
+    }
+
+    fn build_scene(&mut self, key: Key) -> Scene {
+        let told = (key.step > 0).then(|| self.tell(key.step));
+        let own_step =
+            (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
+        let rewrites = own_step.is_some_and(|step| step.rule.kind == Kind::Rewrite);
+        let facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
+        let mut snapshot = |step| Snapshot::take(self.history.seek(step), key.func, key.phi, &facts);
+        let before = rewrites.then(|| snapshot(key.step - 1));
+        let diff = diff::merge(before, snapshot(key.step), &facts);
+        self.scene_of(key, told, diff)
+    }
+
+    fn scene_of(&self, key: Key, told: Option<Told>, Diff { rows, links, focus }: Diff) -> Scene {
+        let module = self.history.module();
+        let func = &module[key.func];
+        let mut names = SecondaryMap::new();
+        for row in &rows {
+            if let Origin::Label(block) = row.origin {
+                names[block] = module.names.show(func[block].name).to_string();
+            }
+        }
+        let cfg = Cfg::new(func);
+        let dominators = Dominators::new(&cfg);
+        let loops = Loops::new(&cfg, &dominators);
+        let (frontiers, flow, tree) = Default::default();
+        Scene { key, told, rows, links, focus, names, cfg, dominators, loops, frontiers, flow, tree }
+    }
+
+    pub fn frame(&mut self, at: &At) -> Frame {
+        let step = at.step.min(self.steps());
+        let rank = self.rank(&at.show, step);
+        let shown = self.step_of_rank(&at.show, rank) == step;
+        self.with_scene(at, |scene, session| {
+            let selected = session.selected_block(scene, at);
+            let focused = scene.focus.and_then(|row| scene.rows[row].block);
+            let extent = |graph: &Graph| Extent {
+                width: graph.layout.size.width,
+                height: graph.layout.size.height,
+                focus: focused.and_then(|block| graph.rect(block)),
+                selected: selected.and_then(|block| graph.rect(block)),
+            };
+            let label_row = |block| scene.rows.iter().rposition(|row| row.origin == Origin::Label(block));
+            let width = |row: &Row| row.origin.indent().len() + row.text.width().min(LONGEST_LINE);
+            Frame {
+                step,
+                rank,
+                shown,
+                function: session.history.module().func_name(scene.key.func),
+                told: scene.told.clone(),
+                facts: facts::table(&session.history, step),
+                line_count: scene.rows.len() as u32,
+                columns: scene.rows.iter().map(width).max().unwrap_or(0) as u32,
+                focus_line: scene.focus.map(|row| row as u32),
+                selected_line: selected.and_then(label_row).map(|row| row as u32),
+                source_lines: session.source_lines(scene),
+                cfg: extent(scene.flow()),
+                tree: extent(scene.tree()),
+                selected: selected.map(|block| scene.describe(block)),
+            }
+        })
+    }
+
+    pub fn listing(&mut self, at: &At, first: u32, count: u32) -> Vec<Line> {
+        self.with_scene(at, |scene, session| {
+            let selected = session.selected_block(scene, at);
+            let rows = scene.rows.iter().skip(first as usize).take(count as usize);
+            rows.map(|row| scene.line(row, row.origin.indent(), LONGEST_LINE, selected)).collect()
+        })
+    }
+
+    pub fn cfg(&mut self, at: &At, window: Rect) -> Picture {
+        self.with_scene(at, |scene, session| {
+            scene.flow().picture(scene, Some(window), session.selected_block(scene, at))
+        })
+    }
+
+    pub fn tree(&mut self, at: &At, window: Rect) -> Picture {
+        self.with_scene(at, |scene, session| {
+            scene.tree().picture(scene, Some(window), session.selected_block(scene, at))
+        })
+    }
+
+    /// A function's whole CFG, with no change marked.
+    pub(super) fn whole_cfg(&mut self, step: u32, func: Func, phi: bool) -> (Size, Picture) {
+        let snapshot = Snapshot::take(self.history.seek(step), func, phi, &[]);
+        let scene =
+            self.scene_of(Key { step, func, phi, compact: false }, None, diff::merge(None, snapshot, &[]));
+        (scene.flow().layout.size, scene.flow().picture(&scene, None, None))
+    }
+
+    fn source_lines(&self, scene: &Scene) -> Vec<u32> {
+        const MOST: usize = 200;
+        let marked = scene.rows.iter().filter(|row| row.mark.is_some()).take(MOST);
+        let rows = scene.focus.map(|focus| &scene.rows[focus]).into_iter().chain(marked);
+        let lines: indexmap::IndexSet<u32> = rows.filter_map(|row| self.source.line(row.span)).collect();
+        lines.into_iter().collect()
+    }
+}
+
+impl Scene {
+    fn flow(&self) -> &Graph {
+        self.flow.get_or_init(|| Graph::flow(self))
+    }
+
+    fn tree(&self) -> &Graph {
+        self.tree.get_or_init(|| Graph::tree(self))
+    }
+
+    fn line(&self, row: &Row, indent: &str, longest: usize, selected: Option<Block>) -> Line {
+        let text = format!("{indent}{}", shorten(&row.text, longest));
+        let length = text.encode_utf16().count() as u32;
+        let shift = |offset: u32| (offset + indent.len() as u32).min(length);
+        Line {
+            emphasis: row
+                .emphasis
+                .map(|(start, end)| (shift(start), shift(end)))
+                .filter(|(start, end)| start < end),
+            text,
+            mark: row.mark,
+            block: row.block.map(|block| self.names[block].clone()),
+            label: matches!(row.origin, Origin::Label(_)),
+            relation: row.block.map(|block| self.relation(block, selected)).unwrap_or_default(),
+        }
+    }
+}
+
+fn is_change(mark: Option<Mark>) -> bool {
+    matches!(mark, Some(Mark::Added | Mark::Removed))
+}

@@ -1,0 +1,143 @@
+//! A program, and the trace of a pipeline over it. The other files of the engine each add one kind of query.
+
+use super::problems::Source;
+use super::running::Baseline;
+use super::scene::Scene;
+use super::timeline::Shown;
+use super::{Outline, Rejection, Tally, Told};
+use crate::formats::{self, Format, native};
+use crate::interp::Limits;
+use crate::passes::{PASSES, Pass, Plan, Stage};
+use crate::trace::{History, Kind, STEP_LIMIT};
+use crate::words::grouped;
+
+pub struct Session {
+    pub(super) source: Source,
+    pub(super) format: Format,
+    pub(super) plan: Plan,
+    /// How often each stage ran.
+    pub(super) rounds: Vec<u32>,
+    pub(super) history: History,
+    pub(super) limits: Limits,
+    // The answers to the latest queries, which the next ones usually share.
+    pub(super) shown: Option<Shown>,
+    pub(super) scene: Option<Scene>,
+    pub(super) baseline: Option<Baseline>,
+}
+
+impl Session {
+    pub fn open(text: String, format: Option<Format>, pipeline: &[Stage]) -> Result<Self, Rejection> {
+        Self::with_passes(text, format, pipeline, PASSES)
+    }
+
+    /// Takes the pipeline's passes from a table of the caller's own.
+    pub fn with_passes(
+        text: String,
+        format: Option<Format>,
+        pipeline: &[Stage],
+        passes: &'static [Pass],
+    ) -> Result<Self, Rejection> {
+        let source = Source::new(text);
+        let plan = Plan::new(pipeline, passes).map_err(Rejection::because)?;
+        let format = format
+            .map_or_else(|| Format::of_text(&source.text), Ok)
+            .map_err(|error| source.reject(None, &[error]))?;
+        let module =
+            formats::read(&source.text, format).map_err(|errors| source.reject(Some(format), &errors))?;
+        let (history, rounds) = plan.run(module);
+        let limits = Limits::default();
+        Ok(Self { source, format, plan, rounds, history, limits, shown: None, scene: None, baseline: None })
+    }
+
+    pub fn set_fuel(&mut self, fuel: u64) {
+        (self.limits.fuel, self.baseline) = (fuel, None);
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source.text
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.history.steps()
+    }
+
+    /// Says which limit cut the trace short, if one did.
+    pub fn warning(&self) -> Option<String> {
+        self.history.is_cut_short().then(|| {
+            format!(
+                "The trace stops after {} steps, at its limit of {} steps or their equal in edits. \
+                 The program is right up to there. To go on, use fewer passes or a smaller input.",
+                grouped(self.steps().into()),
+                grouped(STEP_LIMIT as u64),
+            )
+        })
+    }
+
+    pub fn outline(&self) -> Outline {
+        let module = self.history.module();
+        let parameters = module.find("main").map(|main| {
+            let main = &module[main];
+            let show = |&param: &_| {
+                format!(
+                    "{}: {}",
+                    module.names.show(main.values[param].name),
+                    module.types.show(main.values[param].ty)
+                )
+            };
+            main.params.iter().map(show).collect()
+        });
+        Outline {
+            format: self.format,
+            functions: module.funcs().map(|func| module.func_name(func)).collect(),
+            parameters,
+            arguments: formats::arguments_comment(&self.source.text).into(),
+            steps: self.steps(),
+            stages: self.tallies(),
+            warning: self.warning(),
+        }
+    }
+
+    pub(super) fn tallies(&self) -> Vec<Tally> {
+        let mut tallies: Vec<Tally> =
+            self.rounds.iter().map(|&runs| Tally { runs, ..Tally::default() }).collect();
+        for run in self.history.runs() {
+            let stage = run.stage as usize;
+            let holders: Vec<usize> =
+                (0..=stage).filter(|&outer| outer + self.plan.stages[outer].inner >= stage).collect();
+            for step in run.steps() {
+                for &holder in &holders {
+                    *match self.history.step(step).rule.kind {
+                        Kind::Rewrite => &mut tallies[holder].rewrites,
+                        Kind::Analysis => &mut tallies[holder].analyses,
+                        Kind::Remark => &mut tallies[holder].remarks,
+                    } += 1;
+                }
+            }
+        }
+        tallies
+    }
+
+    /// Cheapest when steps are told in order.
+    pub fn tell(&mut self, number: u32) -> Told {
+        let text = self.history.sentence(number);
+        let (step, run) = (self.history.step(number), self.history.run_of(number));
+        let function = self.history.module().func_name(step.func);
+        Told {
+            stage: run.stage,
+            pass: run.pass.into(),
+            kind: step.rule.kind,
+            rule: step.rule.name.into(),
+            function,
+            text,
+        }
+    }
+
+    /// The whole program at a step. It keeps the `ARGS:` comment, so that it runs as the input does.
+    pub fn text(&mut self, step: u32, phi: bool) -> String {
+        let code = native::print(self.history.seek(step), phi);
+        match formats::arguments_comment(&self.source.text) {
+            "" => code,
+            arguments => format!("# ARGS: {arguments}\n{code}"),
+        }
+    }
+}

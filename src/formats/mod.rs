@@ -1,0 +1,104 @@
+//! Text to IR, and back.
+
+mod bril;
+mod build;
+mod lexer;
+mod lines;
+mod literals;
+pub mod native;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+pub use lines::LineIndex;
+pub use literals::parse_argument;
+
+use crate::ir::{Diagnostic, Module, Span};
+use lexer::{Lexer, Token};
+
+/// In bytes.
+pub const SOURCE_LIMIT: usize = 16 << 20;
+/// How deep expressions and types may nest.
+pub const NESTING_LIMIT: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Ir,
+    Bril,
+    BrilJson,
+}
+
+impl Format {
+    pub fn of_file(name: &str) -> Option<Format> {
+        match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
+            "pw" => Some(Format::Ir),
+            "bril" => Some(Format::Bril),
+            "json" => Some(Format::BrilJson),
+            _ => None,
+        }
+    }
+
+    /// Goes by the first line that only one format could have.
+    pub fn of_text(text: &str) -> Result<Format, Diagnostic> {
+        let mut lexer = Lexer::by_lines(text);
+        lexer.skip_newlines();
+        if lexer.at('{') {
+            return Ok(Format::BrilJson);
+        }
+        while lexer.token != Token::End {
+            match lexer.text() {
+                "fn" => return Ok(Format::Ir),
+                "@" if lexer.ahead(2).at('=') => {}
+                "@" | "from" | "struct" => return Ok(Format::Bril),
+                "define" => {
+                    return Err(Diagnostic::unsupported(
+                        lexer.span,
+                        "this is LLVM IR, which Passwalk cannot read",
+                    )
+                    .help("Passwalk reads its own IR, and Bril as text or JSON"));
+                }
+                _ if lexer.rest_of_line().trim_end().ends_with(';') && lexer.ahead(1).at(':') => {
+                    return Ok(Format::Bril);
+                }
+                _ => {}
+            }
+            lexer.skip_line();
+            lexer.skip_newlines();
+        }
+        Ok(Format::Ir)
+    }
+}
+
+/// Gives a verified module, or the errors in the order of the text.
+pub fn read(text: &str, format: Format) -> Result<Module, Vec<Diagnostic>> {
+    if text.len() > SOURCE_LIMIT {
+        let message = format!("the text is longer than the limit of {} MB", SOURCE_LIMIT >> 20);
+        return Err(vec![
+            Diagnostic::new(Span::default(), message).help("keep only the functions that you need"),
+        ]);
+    }
+    let result = match format {
+        Format::Ir => native::parse(text),
+        Format::Bril => bril::parse_text(text),
+        Format::BrilJson => bril::parse_json(text),
+    };
+    result.map_err(|mut errors| {
+        errors.sort_by_key(|error| error.span.start);
+        errors.dedup();
+        errors.truncate(Diagnostic::MOST);
+        errors
+    })
+}
+
+/// What follows `ARGS:` in the first comment that has it.
+pub fn arguments_comment(text: &str) -> &str {
+    let comments = text.split(['\n', '\r']).filter_map(|line| Some(line.split_once('#')?.1));
+    comments
+        .filter_map(|comment| comment.split_once("ARGS:"))
+        .map(|(_, rest)| rest.trim())
+        .next()
+        .unwrap_or("")
+}

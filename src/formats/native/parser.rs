@@ -1,0 +1,394 @@
+//! Functions, labels and statements. After an error, reading goes on at the next line.
+
+use std::borrow::Cow;
+
+use crate::formats::build::{FunctionBuilder, ModuleBuilder, PhiRules};
+use crate::formats::lexer::{Lexer, Parsed, Token};
+use crate::formats::literals::unquote;
+use crate::ir::*;
+use crate::words::did_you_mean;
+
+pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
+    let mut lexer = Lexer::by_lines(text);
+    let mut module = ModuleBuilder::default();
+    lexer.skip_newlines();
+    while lexer.token != Token::End && !module.is_full() {
+        if let Err(error) = function(&mut lexer, &mut module) {
+            module.report(error);
+            module.lost_signature = true;
+            lexer.skip_line();
+            lexer.skip_until(at_function);
+        }
+        lexer.skip_newlines();
+    }
+    module.finish(|_, _| Vec::new())
+}
+
+fn at_name(lexer: &Lexer) -> bool {
+    matches!(lexer.token, Token::Name | Token::Quoted)
+}
+
+fn at_function(lexer: &Lexer) -> bool {
+    lexer.at_word("fn") && at_name(&lexer.ahead(1))
+}
+
+fn name<'s>(lexer: &mut Lexer<'s>, of: &str) -> Parsed<(Cow<'s, str>, Span)> {
+    let span = lexer.span;
+    match lexer.token {
+        Token::Name => Ok((lexer.advance().into(), span)),
+        Token::Quoted => {
+            match unquote(lexer.advance()) {
+                Some(text) => Ok((text.into(), span)),
+                None => Err(Diagnostic::new(span, "this name has an unknown escape")
+                    .help("write a backslash as `\\\\`")),
+            }
+        }
+        _ => Err(lexer.unexpected(of)),
+    }
+}
+
+fn function(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
+    if !lexer.at_word("fn") {
+        return Err(lexer.unexpected("`fn`").help("code goes inside a function: `fn main() { … }`"));
+    }
+    lexer.advance();
+    let (name, span) = name(lexer, "the function's name")?;
+    let build = FunctionBuilder::new(module, &name, span);
+    let mut parser = Parser { lexer: *lexer, build, redefined: Vec::new() };
+    let signature = parser.signature();
+    if signature.is_ok() {
+        parser.body();
+    }
+    *lexer = parser.lexer;
+    parser.build.finish();
+    signature
+}
+
+pub(super) struct Parser<'s, 'm> {
+    pub lexer: Lexer<'s>,
+    pub build: FunctionBuilder<'m>,
+    /// Second and later definitions, which only a var may have.
+    redefined: Vec<(Value, Span)>,
+}
+
+impl<'s> Parser<'s, '_> {
+    pub fn name(&mut self, of: &str) -> Parsed<(Cow<'s, str>, Span)> {
+        name(&mut self.lexer, of)
+    }
+
+    /// `(a, b)`. The line may break after the bracket and the commas.
+    pub fn bracketed<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.lexer.expect('(')?;
+        let mut items = Vec::new();
+        loop {
+            self.lexer.skip_newlines();
+            if self.lexer.eat(')') {
+                return Ok(items);
+            }
+            items.push(item(self)?);
+            let mut next = self.lexer;
+            next.skip_newlines();
+            if !self.lexer.eat(',') && !next.at(')') {
+                return Err(self.unexpected_after_operand("`,` or `)`"));
+            }
+        }
+    }
+
+    fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.lexer.eat(',') {
+            self.lexer.skip_newlines();
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn signature(&mut self) -> Parsed<()> {
+        if self.lexer.at('(') {
+            self.build.func.params = self.bracketed(|parser| {
+                let is_var = parser.eat_var();
+                let param = parser.binding(true)?;
+                parser.build.func.values[param].def = if is_var { Def::Var } else { Def::Argument };
+                Ok(param)
+            })?;
+        }
+        if self.lexer.token == Token::Arrow {
+            self.lexer.advance();
+            self.build.func.results = self.separated(|parser| parser.ty(0))?;
+        }
+        self.lexer.skip_newlines();
+        self.lexer.expect('{').map_err(|error| error.help("a function starts like `fn f(n: i64) -> i64 {`"))
+    }
+
+    fn body(&mut self) {
+        loop {
+            self.lexer.skip_newlines();
+            if self.lexer.eat('}') || self.build.owner.is_full() {
+                break;
+            }
+            if self.lexer.token == Token::End || at_function(&self.lexer) {
+                let error = Diagnostic::new(self.build.func.span, "this function has no closing `}`");
+                break self.build.report(error);
+            }
+            let start = self.lexer;
+            if let Err(error) = self.line() {
+                self.build.report(error);
+                self.lexer = start.ahead(1);
+                self.lexer.skip_until(|lexer| lexer.token == Token::Newline || lexer.at('}'));
+            }
+        }
+        self.close(self.lexer.previous);
+    }
+
+    fn close(&mut self, brace: Span) {
+        if self.build.is_sound() && (self.build.open_block().is_some() || !self.build.has_blocks()) {
+            if !self.build.func.results.is_empty() {
+                let error = Diagnostic::new(brace, "the function ends without returning its result");
+                self.build.report(error.help("end its last block with `ret` and a value"));
+            }
+            self.build.ensure_block("entry");
+            self.build.push(InstData::new(Op::End, [], brace));
+        }
+        self.build.resolve(PhiRules::Exact);
+        for (value, span) in std::mem::take(&mut self.redefined) {
+            let data = &self.build.func[value];
+            if data.def != Def::Var {
+                let name = self.build.show(data.name);
+                let help = match self.build.func.params.contains(&value) {
+                    true => format!("write the parameter as `var {name}`, or use a new name"),
+                    false => format!("write `var {name}` where it is first assigned, or use a new name"),
+                };
+                let message = format!("`{name}` is assigned again, but it is not a var");
+                self.build.report(Diagnostic::new(span, message).help(help));
+            }
+        }
+    }
+
+    fn line(&mut self) -> Parsed<()> {
+        if !at_name(&self.lexer) {
+            let comment = self.lexer.at('/') || self.lexer.at(';');
+            let error = self.lexer.unexpected("a label or an instruction");
+            return Err(error.maybe_help(comment.then(|| "a comment starts with `#`".into())));
+        }
+        let second = self.lexer.ahead(1);
+        if at_label(second) {
+            return self.label();
+        }
+        let start = self.lexer.span;
+        if self.eat_var() {
+            self.declaration(start)?;
+        } else if second.at('=') || second.at(',') || second.at(':') {
+            let results = self.separated(|parser| parser.binding(false))?;
+            self.assignment(results, start)?;
+        } else {
+            self.enter_block(start)?;
+            self.statement()?;
+        }
+        match self.lexer.token {
+            Token::Newline | Token::End | Token::Symbol('}') => Ok(()),
+            _ => Err(self.unexpected_after_operand("the end of the line")),
+        }
+    }
+
+    fn eat_var(&mut self) -> bool {
+        let found = self.lexer.at_word("var") && at_name(&self.lexer.ahead(1));
+        if found {
+            self.lexer.advance();
+        }
+        found
+    }
+
+    /// A name that is being defined, perhaps with its type.
+    fn binding(&mut self, is_param: bool) -> Parsed<Value> {
+        if self.at_literal_word() {
+            let error =
+                Diagnostic::new(self.lexer.span, format!("`{}` is a reserved word", self.lexer.text()));
+            return Err(error.help("pick another name, or put this one in double quotes"));
+        }
+        let (name, span) = self.name("a name")?;
+        let value = self.build.value(&name, span);
+        match (self.build.is_defined(value), is_param) {
+            (true, true) => {
+                return Err(Diagnostic::new(span, format!("there is already a `{name}` in this function")));
+            }
+            (true, false) => self.redefined.push((value, span)),
+            (false, _) => self.build.func.values[value].span = span,
+        }
+        if self.lexer.eat(':') {
+            let ty = self.ty(0)?;
+            self.build.annotate(value, ty, span);
+        } else if is_param && !self.build.has_blocks() {
+            return Err(self.lexer.unexpected("`:` and a type"));
+        }
+        Ok(value)
+    }
+
+    fn declaration(&mut self, start: Span) -> Parsed<()> {
+        let vars = self.separated(|parser| parser.binding(false))?;
+        let last_type = self.build.func[vars[vars.len() - 1]].ty;
+        for &var in &vars {
+            if let Def::Param(_) = self.build.func[var].def {
+                return Err(param_is_no_var(start));
+            }
+            self.build.func.values[var].def = Def::Var;
+        }
+        if self.lexer.at('=') {
+            return self.assignment(vars, start);
+        }
+        if !last_type.is_known() {
+            return Err(self.lexer.unexpected("`:` and a type, or `=` and a first value"));
+        }
+        for var in vars {
+            let data = &mut self.build.func.values[var];
+            data.ty = if data.ty.is_known() { data.ty } else { last_type };
+        }
+        Ok(())
+    }
+
+    fn label(&mut self) -> Parsed<()> {
+        let (name, span) = self.name("a label")?;
+        let block = self.build.label(&name, span);
+        if self.lexer.at('(') {
+            self.bracketed(|parser| {
+                let param = parser.binding(true)?;
+                parser.build.func.insert_param(block, parser.build.func[block].params.len(), param);
+                Ok(())
+            })?;
+        }
+        self.lexer.expect(':')
+    }
+
+    fn enter_block(&mut self, span: Span) -> Parsed<()> {
+        let stranded = self.build.open_block().is_none() && self.build.has_blocks();
+        self.build.ensure_block("entry");
+        if stranded {
+            return Err(Diagnostic::new(span, "this follows a terminator, so it is in no block")
+                .help("put a label before it, or remove it"));
+        }
+        Ok(())
+    }
+
+    fn assignment(&mut self, results: Vec<Value>, start: Span) -> Parsed<()> {
+        self.lexer.expect('=')?;
+        self.enter_block(start)?;
+        if (self.lexer.at_word("phi") || self.lexer.at_word("φ")) && self.lexer.ahead(1).at('(') {
+            return self.phi(&results, start);
+        }
+        if self.at_operation() {
+            return self.operation(Some(&results), start, 0).map(drop);
+        }
+        let source = self.operand(0)?;
+        self.build.push(InstData::new(Op::Copy, [source], start.to(self.lexer.previous)).giving(results));
+        Ok(())
+    }
+
+    fn phi(&mut self, results: &[Value], start: Span) -> Parsed<()> {
+        self.lexer.advance();
+        let operands = self.bracketed(|parser| {
+            let (name, span) = parser.name("a predecessor, as in `phi(entry: 0, body: next)`")?;
+            parser
+                .lexer
+                .expect(':')
+                .map_err(|error| error.help("name each edge: `phi(entry: 0, body: next)`"))?;
+            if parser.at_operation() {
+                return Err(Diagnostic::new(parser.lexer.span, "a φ takes only names and literals")
+                    .help(format!("compute this in `{name}`, and give it a name")));
+            }
+            Ok((parser.build.block(&name, span), parser.operand(0)?))
+        })?;
+        let span = start.to(self.lexer.previous);
+        match *results {
+            [result] if self.build.func.is_var(result) => Err(param_is_no_var(span)),
+            [result] => self.build.phi(result, operands, span),
+            _ => Err(Diagnostic::new(span, "a φ gives one result")),
+        }
+    }
+
+    fn statement(&mut self) -> Parsed<()> {
+        let start = self.lexer.span;
+        let Some(op) = Op::named(self.lexer.text()).filter(|op| op.is_terminator()) else {
+            return match self.at_operation() {
+                true => self.operation(None, start, 0).map(drop),
+                false => Err(unknown_statement(&self.lexer)),
+            };
+        };
+        self.lexer.advance();
+        let (mut args, mut edges) = (Vec::new(), Vec::new());
+        match op {
+            Op::Ret if !matches!(self.lexer.token, Token::Newline | Token::End | Token::Symbol('}')) => {
+                args = self.separated(|parser| parser.operand(0))?;
+            }
+            Op::Jump | Op::Fall => edges.push(self.edge()?),
+            Op::Br | Op::Switch => {
+                args.push(self.operand(0)?);
+                if !self.lexer.eat(',') {
+                    return Err(self.unexpected_after_operand("`,` and a block"));
+                }
+                edges = self
+                    .separated(|parser| {
+                        if op == Op::Switch && parser.lexer.ahead(1).at(':') {
+                            args.push(parser.operand(0)?);
+                            parser.lexer.advance();
+                        }
+                        parser.edge().map(|edge| (edge, args.len()))
+                    })
+                    .and_then(|arms| in_switch_order(op, arms, start))?;
+            }
+            _ => {}
+        }
+        self.build.push(InstData::new(op, args, start.to(self.lexer.previous)).going(edges));
+        Ok(())
+    }
+
+    fn edge(&mut self) -> Parsed<Edge> {
+        let (name, span) = self.name("a block")?;
+        let to = self.build.block(&name, span);
+        let args = if self.lexer.at('(') { self.bracketed(|parser| parser.operand(0))? } else { Vec::new() };
+        Ok(Edge { to, args })
+    }
+}
+
+/// Each edge comes with the number of operands read by then, which shows whether it had a literal.
+fn in_switch_order(op: Op, arms: Vec<(Edge, usize)>, span: Span) -> Parsed<Vec<Edge>> {
+    if op == Op::Switch && arms.iter().enumerate().any(|(index, arm)| arm.1 != index + 1) {
+        return Err(Diagnostic::new(
+            span,
+            "a `switch` has its default block first, and a literal on each other arm",
+        )
+        .help("write it like `switch x, other, 1: one, 2: two`"));
+    }
+    Ok(arms.into_iter().map(|arm| arm.0).collect())
+}
+
+/// Given the token after a line's first name. `x: i64 = …` and `print(x)` are no labels.
+fn at_label(mut lexer: Lexer) -> bool {
+    if lexer.eat(':') {
+        return !(lexer.token == Token::Name
+            && matches!(lexer.ahead(1).token, Token::Symbol('=' | '<' | ',')));
+    }
+    if !lexer.eat('(') {
+        return false;
+    }
+    lexer.skip_until(|lexer| !at_name(lexer) && !lexer.at(',') && lexer.token != Token::Newline);
+    lexer.eat(')');
+    lexer.at(':')
+}
+
+fn param_is_no_var(span: Span) -> Diagnostic {
+    Diagnostic::new(span, "a block parameter or φ cannot be a var")
+        .help("copy it into a var with another name")
+}
+
+fn unknown_statement(lexer: &Lexer) -> Diagnostic {
+    let word = lexer.text();
+    let terminators = Op::PLAIN.iter().filter(|op| op.is_terminator()).map(|op| op.name());
+    let help = match word {
+        "return" => Some("write `ret`".into()),
+        "goto" | "jmp" => Some("write `jump`".into()),
+        "if" => Some("write `br condition, then_block, else_block`".into()),
+        _ if Op::named(word).is_some() => Some(format!("operands go in brackets: `{word}(…)`")),
+        _ if lexer.ahead(1).token == Token::Newline => Some(format!("a label ends in a colon: `{word}:`")),
+        _ => did_you_mean(word, terminators.chain(["call", "var"])),
+    };
+    Diagnostic::new(lexer.span, format!("no instruction starts with `{word}` like this")).maybe_help(help)
+}

@@ -1,0 +1,91 @@
+//! The register code that the machine runs. Registers are untyped words; the compiler knows the types.
+
+use crate::ir::{Func, Inst, Op, Type};
+
+/// An index into the frame.
+pub type Reg = u32;
+/// An index into the routine's code.
+pub type Pc = u32;
+
+/// The bits of a flag register. A var starts with neither; a copy of `undef` has only the first.
+pub const ASSIGNED: u64 = 1;
+pub const DEFINED: u64 = 2;
+
+/// The destination and the two operands.
+#[derive(Clone, Copy)]
+pub struct Regs(pub Reg, pub Reg, pub Reg);
+
+/// Calls `$then!` with the operations that are hot enough for a code of their own.
+macro_rules! with_hot_operations {
+    ($then:ident) => {
+        $then! {
+            AddInt Add I64, SubInt Sub I64, MulInt Mul I64, DivInt Div I64, RemInt Rem I64,
+            EqInt Eq I64, NeInt Ne I64, LtInt Lt I64, LeInt Le I64, GtInt Gt I64, GeInt Ge I64,
+            AndBool And BOOL, OrBool Or BOOL, NotBool Not BOOL,
+            AddFloat Add F64, SubFloat Sub F64, MulFloat Mul F64, DivFloat Div F64,
+            EqFloat Eq F64, LtFloat Lt F64, LeFloat Le F64, GtFloat Gt F64, GeFloat Ge F64
+        }
+    };
+}
+pub(super) use with_hot_operations;
+
+macro_rules! define_code {
+    ($($hot:ident $op:ident $ty:ident),*) => {
+        /// A block's instructions are counted all at once, by the `cost` of the code that ends it.
+        #[derive(Clone, Copy)]
+        pub enum Code {
+            $($hot(Regs),)*
+            /// Any other scalar operation, by its index in `Routine::operations`.
+            Evaluate(u16, Regs),
+            Move { to: Reg, from: Reg },
+            MoveIf { to: Reg, from: Reg, test: Reg },
+            /// Copies a flag, and marks it assigned.
+            MoveFlag { to: Reg, from: Reg },
+            /// Faults unless the flag of the instruction's operand has the bit.
+            Check { flag: Reg, bit: u8, operand: u32 },
+            Allocate { to: Reg, size: Reg, on_stack: bool },
+            Offset(Regs),
+            Load { to: Reg, pointer: Reg },
+            Store { pointer: Reg, from: Reg },
+            Free { pointer: Reg },
+            Print { from: Reg, ty: Type, spaced: bool },
+            EndLine,
+            /// `lists` holds the arguments, and then the results, from this index on.
+            Call { callee: Func, list: u32, results: u32 },
+            Charge { cost: u32 },
+            Jump { cost: u16, to: Pc },
+            Branch { cost: u16, test: Reg, then: Pc, otherwise: Pc },
+            Switch { cost: u16, test: Reg, table: u32, otherwise: Pc },
+            Return { cost: u16, list: u32, count: u32 },
+            /// The instruction faults whenever it is reached.
+            Fail,
+        }
+
+        impl Code {
+            pub fn hot(op: Op, ty: Type, regs: Regs) -> Option<Code> {
+                match (op, ty) {
+                    $((Op::$op, Type::$ty) => Some(Code::$hot(regs)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+with_hot_operations!(define_code);
+
+/// A compiled function. Its frame starts with `preset`, then come the parameters, then the rest.
+#[derive(Default)]
+pub struct Routine {
+    pub code: Vec<Code>,
+    /// The instruction that each code came from.
+    pub origins: Vec<Inst>,
+    /// Constants and flags.
+    pub preset: Vec<u64>,
+    pub params: usize,
+    pub frame_size: usize,
+    pub lists: Vec<Reg>,
+    /// An operation, its operands' type and its result's.
+    pub operations: Vec<(Op, Type, Type)>,
+    /// Each is sorted by the tested value.
+    pub tables: Vec<Vec<(u64, Pc)>>,
+}

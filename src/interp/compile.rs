@@ -1,0 +1,287 @@
+//! Compiles a function to register code.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::code::*;
+use super::definedness::maybe_undefined;
+use crate::analysis::Dominators;
+use crate::ir::*;
+
+pub fn compile(func: &Function) -> Routine {
+    let dominators = Dominators::of(func);
+    let blocks: Vec<Block> = func.blocks().filter(|&block| dominators.dominates(block, block)).collect();
+    let mut compiler = Compiler {
+        func,
+        routine: Routine { params: func.params.len(), ..Routine::default() },
+        constants: FxHashMap::default(),
+        flags: FxHashMap::default(),
+        registers: SecondaryMap::new(),
+        labels: vec![0; func.block_bound()],
+        inst: func.terminator(func.entry()),
+    };
+    compiler.lay_out_frame(&blocks, &maybe_undefined(func, &dominators));
+    for &block in &blocks {
+        compiler.block(block);
+    }
+    compiler.resolve_labels()
+}
+
+struct Compiler<'f> {
+    func: &'f Function,
+    routine: Routine,
+    constants: FxHashMap<u64, Reg>,
+    flags: FxHashMap<Value, Reg>,
+    registers: SecondaryMap<Value, Option<Reg>>,
+    /// Where each label is. A block's label is its id, and edges that pass arguments add more.
+    labels: Vec<Pc>,
+    inst: Inst,
+}
+
+impl Compiler<'_> {
+    fn lay_out_frame(&mut self, blocks: &[Block], flagged: &EntitySet<Value>) {
+        let func = self.func;
+        let operands =
+            blocks.iter().flat_map(|&block| func.insts(block)).flat_map(|inst| func[inst].operands());
+        let literals = operands.filter_map(|(_, operand)| operand.constant()).map(|constant| constant.bits);
+        let preset = &mut self.routine.preset;
+        let mut add = |bits| {
+            preset.push(bits);
+            preset.len() as Reg - 1
+        };
+        for bits in [ASSIGNED, ASSIGNED | DEFINED].into_iter().chain(literals) {
+            self.constants.entry(bits).or_insert_with(|| add(bits));
+        }
+        for value in flagged.iter() {
+            self.flags.insert(value, add(if func.params.contains(&value) { ASSIGNED | DEFINED } else { 0 }));
+        }
+        self.routine.frame_size = preset.len();
+        for &param in &func.params {
+            self.registers[param] = Some(self.temporary());
+        }
+    }
+
+    fn temporary(&mut self) -> Reg {
+        self.routine.frame_size += 1;
+        self.routine.frame_size as Reg - 1
+    }
+
+    fn reg(&mut self, operand: impl Into<Operand>) -> Reg {
+        let operand = operand.into();
+        match (self.func.constant(operand), operand.value()) {
+            (Some(constant), _) => self.constants[&constant.bits],
+            (_, Some(value)) => self.registers[value].unwrap_or_else(|| {
+                let reg = self.temporary();
+                *self.registers[value].insert(reg)
+            }),
+            // Nothing looks at the bits of undef.
+            _ => 0,
+        }
+    }
+
+    /// `None` if the operand always has a value.
+    fn flag(&self, operand: Operand) -> Option<Reg> {
+        match operand {
+            Operand::Value(value) => self.flags.get(&value).copied(),
+            Operand::Undef(_) => Some(self.constants[&ASSIGNED]),
+            Operand::Const(_) => None,
+        }
+    }
+
+    fn emit(&mut self, code: Code) {
+        self.routine.code.push(code);
+        self.routine.origins.push(self.inst);
+    }
+
+    fn list(&mut self, operands: impl IntoIterator<Item = Operand>) -> u32 {
+        let start = self.routine.lists.len() as u32;
+        for operand in operands {
+            let reg = self.reg(operand);
+            self.routine.lists.push(reg);
+        }
+        start
+    }
+
+    fn block(&mut self, block: Block) {
+        let func = self.func;
+        self.labels[block.as_u32() as usize] = self.routine.code.len() as Pc;
+        let mut cost = 0;
+        for inst in func.insts(block) {
+            self.inst = inst;
+            cost += func.cost(inst);
+            self.check_operands(&func[inst]);
+            if func[inst].op.is_terminator() {
+                self.terminator(&func[inst], cost, func.next_block(block));
+            } else {
+                self.instruction(&func[inst]);
+            }
+        }
+    }
+
+    fn check_operands(&mut self, inst: &InstData) {
+        let bit = match inst.op {
+            Op::Copy | Op::Set => return,
+            Op::Get => ASSIGNED as u8,
+            _ => DEFINED as u8,
+        };
+        for (operand, &arg) in (0..).zip(&inst.args) {
+            if let Some(flag) = self.flag(arg) {
+                self.emit(Code::Check { flag, bit, operand });
+            }
+        }
+    }
+
+    fn instruction(&mut self, inst: &InstData) {
+        if inst.op.is_copy() {
+            return self.copy(&[(inst.results[0], inst.args[0])], None);
+        }
+        let [a, b, c] = [0, 1, 2].map(|index| inst.args.get(index).map_or(0, |&arg| self.reg(arg)));
+        let to = inst.results.first().map_or(0, |&result| self.reg(result));
+        match inst.op {
+            Op::Nop => {}
+            Op::Select => {
+                let chosen = self.temporary();
+                self.emit(Code::Move { to: chosen, from: c });
+                self.emit(Code::MoveIf { to: chosen, from: b, test: a });
+                self.emit(Code::Move { to, from: chosen });
+            }
+            Op::Alloc | Op::Slot => self.emit(Code::Allocate { to, size: a, on_stack: inst.op == Op::Slot }),
+            Op::PtrAdd => self.emit(Code::Offset(Regs(to, a, b))),
+            Op::Load => self.emit(Code::Load { to, pointer: a }),
+            Op::Store => self.emit(Code::Store { pointer: a, from: b }),
+            Op::Free => self.emit(Code::Free { pointer: a }),
+            Op::Print => {
+                for (index, &arg) in inst.args.iter().enumerate() {
+                    let from = self.reg(arg);
+                    self.emit(Code::Print { from, ty: self.func.type_of(arg), spaced: index > 0 });
+                }
+                self.emit(Code::EndLine);
+            }
+            Op::Call(callee) => {
+                let list = self
+                    .list(inst.args.iter().copied().chain(inst.results.iter().map(|&result| result.into())));
+                self.emit(Code::Call { callee, list, results: inst.results.len() as u32 });
+            }
+            op => {
+                let (ty, regs) = (self.func.type_of(inst.args[0]), Regs(to, a, b));
+                let code = Code::hot(op, ty, regs).unwrap_or_else(|| {
+                    let (known, operation) =
+                        (&mut self.routine.operations, (op, ty, self.func[inst.results[0]].ty));
+                    let index = known.iter().position(|&other| other == operation).unwrap_or(known.len());
+                    known.extend((index == known.len()).then_some(operation));
+                    Code::Evaluate(index as u16, regs)
+                });
+                self.emit(code);
+            }
+        }
+        for &result in &inst.results {
+            if let Some(to) = self.flag(result.into()) {
+                self.emit(Code::Move { to, from: self.constants[&(ASSIGNED | DEFINED)] });
+            }
+        }
+    }
+
+    /// Copies all at once. A source that is a parameter of `target` is saved first, as it may be overwritten.
+    fn copy(&mut self, pairs: &[(Value, Operand)], target: Option<Block>) {
+        let mut moves = Vec::new();
+        for &(result, source) in
+            pairs.iter().filter(|&&(result, source)| source != result.into() || target.is_none())
+        {
+            let is_param =
+                |value: Value| target.is_some_and(|block| self.func[value].def == Def::Param(block));
+            let at_risk = source.value().is_some_and(is_param);
+            let source_flag = self.flag(source).unwrap_or(self.constants[&(ASSIGNED | DEFINED)]);
+            let value = (self.reg(result), self.reg(source), false);
+            for (to, mut from, is_flag) in
+                [value].into_iter().chain(self.flag(result.into()).map(|to| (to, source_flag, true)))
+            {
+                if at_risk {
+                    let saved = self.temporary();
+                    self.emit(Code::Move { to: saved, from });
+                    from = saved;
+                }
+                match is_flag {
+                    true => moves.push(Code::MoveFlag { to, from }),
+                    false => moves.extend((to != from).then_some(Code::Move { to, from })),
+                }
+            }
+        }
+        moves.into_iter().for_each(|code| self.emit(code));
+    }
+
+    fn pass_arguments(&mut self, edge: &Edge) {
+        let pairs: Vec<_> =
+            self.func[edge.to].params.iter().copied().zip(edge.args.iter().copied()).collect();
+        self.copy(&pairs, Some(edge.to));
+    }
+
+    fn terminator(&mut self, inst: &InstData, cost: u32, next: Option<Block>) {
+        if inst.op == Op::Unreachable || (inst.op == Op::End && !self.func.results.is_empty()) {
+            return self.emit(Code::Fail);
+        }
+        let falls = inst.op.is_jump() && next == Some(inst.edges[0].to);
+        let small_cost = u16::try_from(cost).ok().filter(|_| !falls);
+        if small_cost.is_none() && cost > 0 {
+            self.emit(Code::Charge { cost });
+        }
+        let cost = small_cost.unwrap_or(0);
+        match inst.op {
+            Op::Ret | Op::End => {
+                let list = self.list(inst.args.iter().copied());
+                self.emit(Code::Return { cost, list, count: inst.args.len() as u32 });
+            }
+            Op::Jump | Op::Fall => {
+                self.pass_arguments(&inst.edges[0]);
+                if !falls {
+                    self.emit(Code::Jump { cost, to: inst.edges[0].to.as_u32() });
+                }
+            }
+            _ => self.branch(inst, cost),
+        }
+    }
+
+    fn branch(&mut self, inst: &InstData, cost: u16) {
+        let label = |edge: &Edge| match edge.args.is_empty() {
+            true => edge.to.as_u32(),
+            false => {
+                self.labels.push(0);
+                self.labels.len() as Pc - 1
+            }
+        };
+        let labels: Vec<Pc> = inst.edges.iter().map(label).collect();
+        let test = self.reg(inst.args[0]);
+        if inst.op == Op::Br {
+            self.emit(Code::Branch { cost, test, then: labels[0], otherwise: labels[1] });
+        } else {
+            let arms = inst.args.iter().zip(&labels).skip(1);
+            let mut table: Vec<_> =
+                arms.filter_map(|(arm, &label)| Some((arm.constant()?.bits, label))).collect();
+            table.sort_unstable();
+            self.emit(Code::Switch {
+                cost,
+                test,
+                table: self.routine.tables.len() as u32,
+                otherwise: labels[0],
+            });
+            self.routine.tables.push(table);
+        }
+        for (edge, label) in inst.edges.iter().zip(labels).filter(|(edge, _)| !edge.args.is_empty()) {
+            self.labels[label as usize] = self.routine.code.len() as Pc;
+            self.pass_arguments(edge);
+            self.emit(Code::Jump { cost: 0, to: edge.to.as_u32() });
+        }
+    }
+
+    fn resolve_labels(mut self) -> Routine {
+        let resolve = |label: &mut Pc| *label = self.labels[*label as usize];
+        for code in &mut self.routine.code {
+            match code {
+                Code::Jump { to, .. } | Code::Switch { otherwise: to, .. } => resolve(to),
+                Code::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(resolve),
+                _ => {}
+            }
+        }
+        self.routine.tables.iter_mut().flatten().for_each(|arm| resolve(&mut arm.1));
+        self.routine
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a module. Functions are compiled to register code first; calls use an explicit stack.
+
+mod code;
+mod compare;
+mod compile;
+mod definedness;
+mod machine;
+mod memory;
+mod show;
+
+use serde::Serialize;
+
+pub use compare::{Comparison, compare};
+pub use machine::run;
+
+use crate::ir::Diagnostic;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Executed instructions.
+    pub fuel: u64,
+    /// In 8-byte words.
+    pub heap: usize,
+    /// In 8-byte words.
+    pub stack: usize,
+    /// In bytes.
+    pub output: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { fuel: 1_000_000_000, heap: 64 << 20, stack: 32 << 20, output: 64 << 20 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Counters {
+    pub executed: u64,
+    /// Heap allocations. Stack slots are not among them.
+    pub allocations: u64,
+    /// The cells of those allocations.
+    pub words: u64,
+    /// The most calls that were active at once, `main` included.
+    pub max_depth: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub output: String,
+    /// What the function returned, as `print` would show it.
+    pub result: Option<String>,
+    pub counters: Counters,
+    pub stop: Option<Stop>,
+    /// The output or the result holds an address, which no pass has to keep.
+    pub shows_address: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub cause: Cause,
+    pub diagnostic: Diagnostic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Fault,
+    /// The run came to its end with memory still allocated.
+    Leak,
+    Limit,
+}
+
+/// Why the machine cannot go on. The machine adds the place.
+struct Trap(Cause, String);
+
+impl Trap {
+    #[cold]
+    fn fault(message: impl ToString) -> Box<Trap> {
+        Box::new(Trap(Cause::Fault, message.to_string()))
+    }
+
+    #[cold]
+    fn limit(what: &str, megabytes: usize) -> Box<Trap> {
+        Box::new(Trap(Cause::Limit, format!("the {what} grew past its limit of {megabytes} MB")))
+    }
+}
+
+/// Boxed, so that the usual case stays in registers.
+type Trapped<T> = Result<T, Box<Trap>>;

@@ -1,0 +1,52 @@
+//! Branches that are already decided, and the blocks that they cut off. `sccp` and `simplify-cfg` share these.
+//!
+//! ```text
+//! br true, then, else   =>   jump then
+//! ```
+
+use cranelift_entity::EntitySet;
+
+use crate::facts;
+use crate::ir::{Block, InstData};
+use crate::trace::{Editor, Fact, Flow, Rule};
+
+pub const CONSTANT_BRANCH: Rule = Rule::rewrite(
+    "constant-branch",
+    "{branch} tests the constant {tested}, so it always goes to {target} and becomes a jump.",
+);
+pub const UNREACHABLE: Rule =
+    Rule::rewrite("unreachable", "No path from the entry reaches {blocks}, so that code goes.");
+
+/// Follows the edges that remain from the entry, so that it spends no step on a branch in dead code.
+pub fn prune(editor: &mut Editor) -> Flow {
+    let mut reached = EntitySet::new();
+    let mut pending = vec![editor.func().entry()];
+    while let Some(block) = pending.pop() {
+        if reached.insert(block) {
+            decide(editor, block)?;
+            pending.extend(editor.func().edges(block).iter().rev().map(|edge| edge.to));
+        }
+    }
+    let dead: Vec<Block> = editor.func().blocks().filter(|&block| !reached.contains(block)).collect();
+    if dead.is_empty() {
+        return Ok(());
+    }
+    // One step, as these blocks may jump to each other and use each other's values.
+    editor.rewrite(&UNREACHABLE, [Fact::list(dead.iter().copied())], |edit| {
+        dead.iter().for_each(|&block| edit.remove_block(block));
+    })
+}
+
+fn decide(editor: &mut Editor, block: Block) -> Flow {
+    let (func, branch) = (editor.func(), editor.func().terminator(block));
+    let data = &func[branch];
+    let Some(tested) =
+        data.args.first().filter(|_| !data.edges.is_empty()).and_then(|&arg| func.constant(arg))
+    else {
+        return Ok(());
+    };
+    let jump = InstData::jump(data.edges[data.edge_taken(tested)].clone(), data.span);
+    editor.rewrite(&CONSTANT_BRANCH, facts![branch, tested, jump.edges[0].to], |edit| {
+        edit.replace(branch, jump)
+    })
+}

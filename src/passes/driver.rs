@@ -1,0 +1,136 @@
+//! Checks a pipeline against a table of passes, and runs it.
+
+use std::ops::Range;
+
+use cranelift_entity::SecondaryMap;
+
+use super::{Options, PRESETS, Pass, REPEAT_OPTIONS, Stage};
+use crate::ir::{Func, Module};
+use crate::trace::{Editor, Flow, History};
+use crate::words::{did_you_mean, list};
+
+pub(super) const DEEPEST_REPEAT: usize = 4;
+const MOST_STAGES: usize = 500;
+
+pub(super) fn too_deep() -> String {
+    format!("`repeat` nests deeper than the limit of {DEEPEST_REPEAT}")
+}
+
+/// The stages in the order of their numbers: a `repeat`, then its body.
+pub struct Plan {
+    pub stages: Vec<Planned>,
+}
+
+#[derive(Clone)]
+pub struct Planned {
+    /// `None` for a `repeat`.
+    pub pass: Option<&'static Pass>,
+    pub options: Options,
+    pub enabled: bool,
+    /// How many of the following stages are inside it.
+    pub inner: usize,
+}
+
+impl Plan {
+    pub fn new(stages: &[Stage], table: &'static [Pass]) -> Result<Self, String> {
+        let mut plan = Self { stages: Vec::new() };
+        plan.add(stages, table, 0)?;
+        Ok(plan)
+    }
+
+    fn add(&mut self, stages: &[Stage], table: &'static [Pass], depth: usize) -> Result<(), String> {
+        for stage in stages {
+            let pass = (stage.pass != "repeat").then(|| find(&stage.pass, table)).transpose()?;
+            if let Some((pass, inner)) = pass.zip(stage.body.first()) {
+                return Err(format!(
+                    "`{}` takes options as `name=value`, so it cannot take `{}`",
+                    pass.name, inner.pass
+                ));
+            }
+            if pass.is_none() && depth == DEEPEST_REPEAT {
+                return Err(too_deep());
+            }
+            if self.stages.len() == MOST_STAGES {
+                return Err(format!("the pipeline has more than the limit of {MOST_STAGES} stages"));
+            }
+            let options =
+                Options::new(&stage.pass, pass.map_or(REPEAT_OPTIONS, |pass| pass.options), &stage.options)?;
+            let number = self.stages.len();
+            self.stages.push(Planned { pass, options, enabled: stage.enabled, inner: 0 });
+            self.add(&stage.body, table, depth + 1)?;
+            self.stages[number].inner = self.stages.len() - number - 1;
+        }
+        Ok(())
+    }
+
+    /// Returns the history at its end, and how often each stage ran.
+    pub fn run(&self, module: Module) -> (History, Vec<u32>) {
+        let count = self.stages.len();
+        let idle_at = vec![SecondaryMap::new(); count];
+        let mut driver = Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], idle_at };
+        // A full trace is no failure: the history says that it was cut short.
+        driver.sequence(0..count).ok();
+        (driver.editor.finish(), driver.rounds)
+    }
+}
+
+fn find(name: &str, table: &'static [Pass]) -> Result<&'static Pass, String> {
+    table.iter().find(|pass| pass.name == name).ok_or_else(|| {
+        let names = || table.iter().map(|pass| pass.name);
+        let help = did_you_mean(name, names().chain(PRESETS.iter().map(|preset| preset.0)).chain(["repeat"]))
+            .unwrap_or_else(|| format!("there are {}", list(names().map(|name| format!("`{name}`")))));
+        format!("no pass `{name}`; {help}")
+    })
+}
+
+struct Driver<'p> {
+    plan: &'p Plan,
+    editor: Editor,
+    rounds: Vec<u32>,
+    /// For each stage and function, the count of rewrites at which the stage last started on it.
+    idle_at: Vec<SecondaryMap<Func, Option<u32>>>,
+}
+
+impl Driver<'_> {
+    /// Returns whether anything was rewritten.
+    fn sequence(&mut self, mut numbers: Range<usize>) -> Flow<bool> {
+        let mut changed = false;
+        while let Some(number) = numbers.next() {
+            let stage = &self.plan.stages[number];
+            let body = numbers.start..numbers.start + stage.inner;
+            numbers.start = body.end;
+            match stage.pass {
+                _ if !stage.enabled => {}
+                Some(pass) => changed |= self.pass(number, pass, &stage.options)?,
+                None => {
+                    for _ in 0..stage.options.number("rounds") {
+                        self.rounds[number] += 1;
+                        if !self.sequence(body.clone())? {
+                            break;
+                        }
+                        changed = true;
+                    }
+                }
+            }
+        }
+        Ok(changed)
+    }
+
+    fn pass(&mut self, number: usize, pass: &Pass, options: &Options) -> Flow<bool> {
+        let mut changed = false;
+        self.rounds[number] += 1;
+        self.editor.run(number as u32, self.rounds[number] - 1, pass.name, |editor| {
+            for func in editor.module().funcs() {
+                editor.focus(func);
+                let before = editor.rewrites();
+                // A function that nothing has touched since would only give the same remarks again.
+                if self.idle_at[number][func].replace(before) != Some(before) {
+                    (pass.run)(editor, options)?;
+                    changed |= editor.rewrites() != before;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(changed)
+    }
+}

@@ -1,0 +1,66 @@
+//! The options of a pass: what it offers, and what a pipeline chose.
+
+use crate::words::{did_you_mean, list};
+
+pub struct Setting {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub default: &'static str,
+    /// Empty when it takes a whole number, up to `LARGEST`.
+    pub choices: &'static [&'static str],
+}
+
+const LARGEST: u32 = 1000;
+
+impl Setting {
+    pub const fn switch(name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, default: "on", choices: &["on", "off"] }
+    }
+
+    fn check(&self, value: &str) -> Result<(), String> {
+        let wanted = match self.choices {
+            [] if value.parse().is_ok_and(|number| (1..=LARGEST).contains(&number)) => return Ok(()),
+            [] => format!("a whole number from 1 to {LARGEST}"),
+            choices if choices.contains(&value) => return Ok(()),
+            choices => format!("one of {}", list(choices.iter().map(|choice| format!("`{choice}`")))),
+        };
+        Err(format!("`{}` is {wanted}, not `{value}`", self.name))
+    }
+}
+
+pub const REPEAT_OPTIONS: &[Setting] =
+    &[Setting { name: "rounds", summary: "The most rounds to run.", default: "20", choices: &[] }];
+
+/// A value for each setting of a pass.
+#[derive(Clone)]
+pub struct Options(Vec<(&'static str, String)>);
+
+impl Options {
+    pub(super) fn new(pass: &str, settings: &[Setting], chosen: &[(String, String)]) -> Result<Self, String> {
+        let mut values: Vec<_> =
+            settings.iter().map(|setting| (setting.name, setting.default.to_owned())).collect();
+        for (name, value) in chosen {
+            let Some(index) = settings.iter().position(|setting| setting.name == name) else {
+                let names = || settings.iter().map(|setting| setting.name);
+                let offered = || format!("it has {}", list(names().map(|name| format!("`{name}`"))));
+                let help = did_you_mean(name, names()).unwrap_or_else(offered);
+                return Err(format!("`{pass}` has no option `{name}`; {help}"));
+            };
+            settings[index].check(value)?;
+            values[index].1.clone_from(value);
+        }
+        Ok(Self(values))
+    }
+
+    pub fn choice(&self, name: &str) -> &str {
+        &self.0.iter().find(|option| option.0 == name).expect("the pass lists this option").1
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.choice(name) == "on"
+    }
+
+    pub fn number(&self, name: &str) -> u32 {
+        self.choice(name).parse().expect("the option was checked")
+    }
+}

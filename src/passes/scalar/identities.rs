@@ -1,0 +1,90 @@
+//! Algebraic identities, each with the words that justify it.
+
+use crate::ir::*;
+
+pub enum Law {
+    Holds(Operand, &'static str),
+    FailsOnFloats(&'static str),
+}
+
+use Law::*;
+
+/// For a repeatable instruction with one result.
+pub fn law_for(func: &Function, inst: &InstData) -> Option<Law> {
+    match (inst.op, &*inst.args) {
+        (Op::Select, &[_, a, b]) if a == b => Some(Holds(a, "both choices are the same")),
+        (Op::Select, &[test, a, b]) => Some(match func.constant(test)?.bits {
+            0 => Holds(b, "its condition is false"),
+            _ => Holds(a, "its condition is true"),
+        }),
+        (Op::Cast | Op::Ucast | Op::Bitcast, &[x]) => {
+            let ty = func.type_of(x);
+            (ty == func[inst.results[0]].ty && !ty.is_float())
+                .then_some(Holds(x, "that already has this type"))
+        }
+        (op @ (Op::Not | Op::Neg), &[x]) => {
+            let inner = &func[func.defining_inst(x.value()?)?];
+            // A var may have changed since the inner operation read it.
+            let undone =
+                inner.op == op && func.var_in(inner.args[0]).is_none() && !func.type_of(x).is_float();
+            undone.then(|| Holds(inner.args[0], "negating twice changes nothing"))
+        }
+        (op, &[a, b]) if a == b => on_equal_operands(op, a, func.type_of(a)),
+        (op, &[a, b]) => {
+            let swapped =
+                || with_constant(op.mirrored().filter(|&mirror| mirror == op)?, b, func.constant(a)?);
+            func.constant(b).and_then(|constant| with_constant(op, a, constant)).or_else(swapped)
+        }
+        _ => None,
+    }
+}
+
+fn on_equal_operands(op: Op, x: Operand, ty: Type) -> Option<Law> {
+    let zero = Const::int(ty, 0).into();
+    Some(match op {
+        Op::Sub if ty.is_float() => FailsOnFloats("infinity minus itself is NaN"),
+        Op::Eq | Op::Ne | Op::Le | Op::Ge if ty.is_float() => FailsOnFloats("NaN does not equal itself"),
+        Op::Sub => Holds(zero, "anything minus itself is 0"),
+        Op::Xor => Holds(zero, "no bit differs from itself"),
+        Op::And | Op::Or => Holds(x, "combining a value with itself changes nothing"),
+        Op::Eq | Op::Le | Op::Ge | Op::Ule | Op::Uge => {
+            Holds(Const::bool(true).into(), "a value equals itself")
+        }
+        Op::Ne => Holds(Const::bool(false).into(), "a value equals itself"),
+        Op::Lt | Op::Gt | Op::Ult | Op::Ugt => Holds(Const::bool(false).into(), "no value exceeds itself"),
+        _ => return None,
+    })
+}
+
+/// `op(x, constant)`.
+fn with_constant(op: Op, x: Operand, constant: Const) -> Option<Law> {
+    let ty = constant.ty;
+    if ty.is_float() {
+        return match (op, constant.bits) {
+            (Op::Add, 0) => Some(FailsOnFloats("-0.0 + 0.0 is 0.0, not -0.0")),
+            (Op::Mul, 0) => Some(FailsOnFloats("infinity times 0.0 is NaN")),
+            _ => None,
+        };
+    }
+    let (same, is_bool) = (constant.into(), ty == Type::BOOL);
+    Some(match (op, constant.bits as i64) {
+        (Op::And, 1) if is_bool => Holds(x, "`and` with true changes nothing"),
+        (Op::And, 0) if is_bool => Holds(same, "`and` with false is always false"),
+        (Op::Or, 1) if is_bool => Holds(same, "`or` with true is always true"),
+        (Op::Or | Op::Xor, 0) if is_bool => Holds(x, "combining with false in this way changes nothing"),
+        (Op::Eq, 1) | (Op::Ne, 0) if is_bool => Holds(x, "this comparison gives back the bool that it tests"),
+        (Op::Add, 0) => Holds(x, "adding 0 changes nothing"),
+        (Op::Sub, 0) => Holds(x, "subtracting 0 changes nothing"),
+        (Op::PtrAdd, 0) => Holds(x, "moving a pointer by 0 changes nothing"),
+        (Op::Mul, 1) => Holds(x, "multiplying by 1 changes nothing"),
+        (Op::Mul, 0) => Holds(same, "anything times 0 is 0"),
+        (Op::Div | Op::Udiv, 1) => Holds(x, "dividing by 1 changes nothing"),
+        (Op::Rem | Op::Urem, 1) => Holds(Const::int(ty, 0).into(), "dividing by 1 leaves no remainder"),
+        (Op::Shl | Op::Shr | Op::Ushr, 0) => Holds(x, "shifting by 0 changes nothing"),
+        (Op::Or | Op::Xor, 0) => Holds(x, "0 has no bit to contribute"),
+        (Op::And, 0) => Holds(same, "`and` with 0 clears every bit"),
+        (Op::And, -1) => Holds(x, "`and` with -1 keeps every bit"),
+        (Op::Or, -1) => Holds(same, "`or` with -1 sets every bit"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,16 @@
+//! Passes about single values.
+
+pub mod copy_prop;
+pub mod dce;
+pub mod fold;
+pub mod gvn;
+mod identities;
+pub mod sccp;
+
+use crate::analysis::Cfg;
+use crate::ir::{Function, Inst};
+
+/// The reachable instructions, each after the definitions that it uses.
+fn insts_in_order(func: &Function, cfg: &Cfg) -> Vec<Inst> {
+    cfg.rpo().iter().flat_map(|&block| func.insts(block)).collect()
+}

@@ -1,0 +1,146 @@
+//! A module, the steps that were taken on it, and a position among them.
+
+use std::ops::Range;
+
+use super::edit::Edit;
+use super::{Fact, Rule, Wording};
+use crate::ir::{Func, Module};
+
+pub const STEP_LIMIT: usize = 3_000_000;
+/// Facts and edits together. One step can hold thousands.
+const DETAIL_LIMIT: usize = 8 * STEP_LIMIT;
+
+/// One run of one pass over the module.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub stage: u32,
+    /// How often the stage had run before.
+    pub round: u32,
+    pub pass: &'static str,
+    /// The positions before and after it.
+    pub positions: Range<u32>,
+}
+
+impl Run {
+    pub fn steps(&self) -> Range<u32> {
+        self.positions.start + 1..self.positions.end + 1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub rule: &'static Rule,
+    pub func: Func,
+    pub facts: &'a [Fact],
+}
+
+struct Record {
+    rule: &'static Rule,
+    func: Func,
+    first_fact: u32,
+    first_edit: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    records: Vec<Record>,
+    facts: Vec<Fact>,
+    pub edits: Vec<Edit>,
+    listed_facts: usize,
+    pub cut_short: bool,
+}
+
+impl Log {
+    /// Starts a step, unless the trace is full. The edits that follow belong to it.
+    pub fn open(&mut self, rule: &'static Rule, func: Func, facts: impl IntoIterator<Item = Fact>) -> bool {
+        let details = self.facts.len() + self.listed_facts + self.edits.len();
+        self.cut_short |= self.records.len() >= STEP_LIMIT || details >= DETAIL_LIMIT;
+        if !self.cut_short {
+            let (first_fact, first_edit) = (self.facts.len() as u32, self.edits.len() as u32);
+            self.records.push(Record { rule, func, first_fact, first_edit });
+            self.facts
+                .extend(facts.into_iter().inspect(|fact| self.listed_facts += fact.items().len().max(1) - 1));
+        }
+        !self.cut_short
+    }
+
+    pub fn len(&self) -> u32 {
+        self.records.len() as u32
+    }
+
+    fn range(&self, number: u32, first: fn(&Record) -> u32, total: usize) -> Range<usize> {
+        let end = self.records.get(number as usize).map_or(total, |next| first(next) as usize);
+        first(&self.records[number as usize - 1]) as usize..end
+    }
+}
+
+/// Steps count from 1. Position `n` is the program after step `n`, and position 0 is the input.
+pub struct History {
+    module: Module,
+    log: Log,
+    runs: Vec<Run>,
+    position: u32,
+}
+
+impl History {
+    pub(super) fn at_end(module: Module, log: Log, runs: Vec<Run>) -> Self {
+        Self { module, position: log.len(), log, runs }
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.log.len()
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.log.cut_short
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn run_of(&self, number: u32) -> &Run {
+        &self.runs[self.runs.partition_point(|run| run.positions.end < number)]
+    }
+
+    pub fn step(&self, number: u32) -> Step<'_> {
+        let Record { rule, func, .. } = self.log.records[number as usize - 1];
+        let facts = self.log.range(number, |record| record.first_fact, self.log.facts.len());
+        Step { rule, func, facts: &self.log.facts[facts] }
+    }
+
+    /// The program at the current position.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// Costs as much as the edits between here and there.
+    pub fn seek(&mut self, position: u32) -> &Module {
+        let position = position.min(self.steps());
+        for number in (position + 1..=self.position).rev() {
+            self.flip(number, true);
+        }
+        for number in self.position + 1..=position {
+            self.flip(number, false);
+        }
+        self.position = position;
+        &self.module
+    }
+
+    fn flip(&mut self, number: u32, backwards: bool) {
+        let func = &mut self.module[self.log.records[number as usize - 1].func];
+        let range = self.log.range(number, |record| record.first_edit, self.log.edits.len());
+        let edits = self.log.edits[range].iter_mut();
+        if backwards {
+            edits.rev().for_each(|edit| edit.flip(func));
+        } else {
+            edits.for_each(|edit| edit.flip(func));
+        }
+    }
+
+    /// Leaves the position just before the step.
+    pub fn sentence(&mut self, number: u32) -> String {
+        self.seek(number - 1);
+        Wording::new(&self.module, self.step(number)).sentence()
+    }
+}

@@ -1,0 +1,16 @@
+//! The record of what passes did. Passes write it through the [`Editor`], and [`History`] moves along it.
+//!
+//! A step stores ids and reversible edits, never text, so its cost follows its change.
+
+mod edit;
+mod editor;
+mod history;
+mod rule;
+mod sentence;
+mod uses;
+
+pub use editor::{Editor, Flow, Full, Notes, Rewrite};
+pub use history::{History, Run, STEP_LIMIT, Step};
+pub use rule::{Cell, Fact, Kind, Rule};
+pub use sentence::Wording;
+pub use uses::Uses;

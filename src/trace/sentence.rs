@@ -1,0 +1,80 @@
+//! Words a step when it is shown. Code is marked with backticks.
+
+use smallvec::SmallVec;
+
+use super::{Fact, Rule, Step};
+use crate::formats::native::Printer;
+use crate::ir::{Block, Module};
+use crate::words::{count, grouped, list, shorten};
+
+const LONGEST_CODE: usize = 72;
+
+impl Rule {
+    /// The placeholders, without their braces, in the order of the facts.
+    fn placeholders(&self) -> SmallVec<[&'static str; 6]> {
+        let templates =
+            [self.sentence].into_iter().chain(self.cell.iter().flat_map(|cell| [cell.row, cell.value]));
+        let mut names = SmallVec::new();
+        for name in templates.flat_map(|template| template.split(['{', '}']).skip(1).step_by(2)) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+}
+
+impl<'a> Step<'a> {
+    /// The fact that fills a placeholder.
+    pub fn fact(self, placeholder: &str) -> &'a Fact {
+        let names = self.rule.placeholders();
+        assert_eq!(
+            names.len(),
+            self.facts.len(),
+            "the facts of `{}` do not fit its sentence",
+            self.rule.name
+        );
+        let name = placeholder.trim_matches(['{', '}']);
+        &self.facts[names.iter().position(|&other| other == name).expect("the rule has this placeholder")]
+    }
+}
+
+/// `module` must be the program as it was before the step.
+pub struct Wording<'a> {
+    module: &'a Module,
+    step: Step<'a>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(module: &'a Module, step: Step<'a>) -> Self {
+        Self { module, step }
+    }
+
+    pub fn sentence(&self) -> String {
+        self.fill(self.step.rule.sentence)
+    }
+
+    pub fn fill(&self, template: &str) -> String {
+        let parts = template.split(['{', '}']).enumerate();
+        parts
+            .map(|(index, part)| if index % 2 == 1 { self.fact(self.step.fact(part)) } else { part.into() })
+            .collect()
+    }
+
+    fn fact(&self, fact: &Fact) -> String {
+        let (module, func) = (self.module, self.step.func);
+        let code = |text: String| format!("`{}`", shorten(&text, LONGEST_CODE));
+        let block = |block: Block| code(module.names.show(module[func][block].name).to_string());
+        match *fact {
+            Fact::Operand(operand) => code(Printer::new(module, func).mention(operand)),
+            Fact::Inst(inst) => code(Printer::new(module, func).instruction(inst)),
+            Fact::Block(only) => block(only),
+            Fact::Edge(from, to) => format!("{} → {}", block(from), block(to)),
+            Fact::Func(func) => code(module.func_name(func)),
+            Fact::Number(number) => grouped(number as u64),
+            Fact::Count(number, noun) => count(number as usize, noun),
+            Fact::Text(text) => text.into(),
+            Fact::List(ref items) => list(items.iter().map(|item| self.fact(item))),
+        }
+    }
+}
