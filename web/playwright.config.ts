@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+const PORT = Number(process.env.PASSWALK_TEST_PORT ?? 4179);
+/** Every test runs under a sub-path, as the site does on most static hosts. */
+const BASE = "/courses/compilers/";
+const baseURL = `http://127.0.0.1:${PORT}${BASE}`;
+
+const folders = (process.env.PATH ?? "").split(delimiter);
+const installed = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => folders.map((folder) => join(folder, name)))
+  .find((path) => existsSync(path));
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 2,
+  reporter: "list",
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  use: {
+    baseURL,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: process.env.CHROMIUM ?? installed },
+  },
+  webServer: {
+    command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base ${BASE}`,
+    url: baseURL,
+  },
+});

@@ -1,0 +1,95 @@
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import type { Format, Problem } from "../engine/types";
+import { Icon } from "../shell/Icon";
+import { Sentence } from "../shell/Sentence";
+import { openFile } from "../state/documents";
+import { reportFailure } from "../state/notice";
+import { rejection, trace } from "../state/tracing";
+import { format } from "../state/workspace";
+import { editor, goToPlace } from "./editor";
+
+const FORMATS: Record<Format, string> = { ir: "IR", bril: "Bril", "bril-json": "Bril JSON" };
+
+export function Source(): JSX.Element {
+  const problems = rejection.value?.problems ?? [];
+  return (
+    <section class="pane source" aria-label="Source">
+      <header>
+        <h2>Source</h2>
+        <FormatChoice />
+        <OpenFile />
+      </header>
+      <div class="editor" ref={mountEditor} />
+      {problems.length > 0 && (
+        <ul class="problems" aria-label="Problems">
+          {problems.map((problem, index) => (
+            <ProblemRow key={index} problem={problem} />
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+function mountEditor(parent: HTMLElement | null): void {
+  parent?.append(editor.dom);
+}
+
+function FormatChoice(): JSX.Element {
+  const recognised = format.value ? undefined : (rejection.value?.format ?? trace.value?.outline.format);
+  return (
+    <select
+      aria-label="Format"
+      value={format.value ?? ""}
+      onChange={(event) => (format.value = (event.currentTarget.value || undefined) as Format | undefined)}
+    >
+      <option value="">{recognised ? `Auto: ${FORMATS[recognised]}` : "Auto"}</option>
+      {Object.entries(FORMATS).map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function OpenFile(): JSX.Element {
+  const picker = useRef<HTMLInputElement>(null);
+
+  function openPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+    const file = input.files?.[0];
+    if (file) openFile(file).catch(reportFailure);
+    // Otherwise picking the same file again would be no change.
+    input.value = "";
+  }
+
+  return (
+    <>
+      <button type="button" onClick={() => picker.current?.click()}>
+        <Icon name="file" /> Open
+      </button>
+      <input type="file" hidden ref={picker} onChange={openPicked} />
+    </>
+  );
+}
+
+function ProblemRow({ problem: { message, help, place } }: { problem: Problem }): JSX.Element {
+  return (
+    <li>
+      {place && (
+        <button type="button" title="Go to this place" onClick={() => goToPlace(place)}>
+          {place.line}:{place.column}
+        </button>
+      )}
+      <p>
+        <Sentence text={message} />
+        {help && (
+          <span class="help">
+            <Sentence text={help} />
+          </span>
+        )}
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,66 @@
+// The one CodeMirror view. It outlives its pane, so hiding the source keeps the undo history.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import type { Place, Problem } from "../engine/types";
+import { editSource, openings } from "../state/documents";
+import { rejection } from "../state/tracing";
+import { source } from "../state/workspace";
+import { highlight } from "./highlight";
+import { sceneMarks } from "./sceneMarks";
+
+const extensions = [
+  history(),
+  drawSelection(),
+  highlight,
+  sceneMarks,
+  placeholder("Paste IR, Bril or Bril JSON, or drop a file."),
+  keymap.of([...defaultKeymap, ...historyKeymap, { key: "Escape", run: leave }]),
+  EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
+  // A dropped file is opened by the page, not inserted.
+  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  EditorView.updateListener.of((update) => {
+    if (update.docChanged) editSource(update.state.doc.toString(), replacesEverything(update));
+  }),
+];
+
+export const editor = new EditorView();
+
+openings.subscribe(() => {
+  editor.setState(EditorState.create({ doc: source.value, extensions }));
+  editor.scrollDOM.scrollTo(0, 0);
+});
+
+rejection.subscribe((rejected) => {
+  editor.dispatch(setDiagnostics(editor.state, rejected?.problems.flatMap(diagnostic) ?? []));
+});
+
+export function goToPlace(place: Place): void {
+  editor.dispatch({ selection: { anchor: inText(place.from) }, scrollIntoView: true });
+  editor.focus();
+}
+
+function diagnostic({ message, help, place }: Problem): Diagnostic[] {
+  if (!place) return [];
+  const text = help ? `${message}\n${help}` : message;
+  return [{ from: inText(place.from), to: inText(place.to), severity: "error", message: text }];
+}
+
+function inText(offset: number): number {
+  return Math.min(offset, editor.state.doc.length);
+}
+
+function replacesEverything({ startState, changes }: ViewUpdate): boolean {
+  const { from, to } = startState.selection.main;
+  let removed = 0;
+  changes.iterChangedRanges((start, end) => (removed += end - start));
+  return Math.max(removed, removed && to - from) === startState.doc.length;
+}
+
+/** Hands the arrow keys back to stepping. */
+function leave(view: EditorView): boolean {
+  view.contentDOM.blur();
+  return true;
+}

@@ -1,0 +1,73 @@
+// A worker that can be stopped at any moment, and is replaced when it is next needed.
+
+import { type Remote, wrap } from "comlink";
+import type { Engine } from "./worker";
+
+const PATIENCE_SECONDS = 120;
+
+/** The answer is no longer wanted. This is not a failure. */
+export class Cancelled extends Error {}
+
+/** One worker, from its start to its end. */
+interface Life {
+  worker: Worker;
+  engine: Remote<Engine>;
+  loaded: Promise<void>;
+  waiting: Set<(reason: Error) => void>;
+}
+
+export class Thread {
+  #life: Life | undefined;
+
+  get busy(): boolean {
+    return Boolean(this.#life?.waiting.size);
+  }
+
+  ask<T>(question: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
+    this.#life ??= this.#start();
+    const { engine, loaded, waiting } = this.#life;
+    return new Promise<T>((resolve, reject) => {
+      const watchdog = setTimeout(
+        () =>
+          waiting.has(reject) && this.stop(new Error(`The engine gave no answer in ${PATIENCE_SECONDS} s.`)),
+        PATIENCE_SECONDS * 1000,
+      );
+      waiting.add(reject);
+      loaded
+        .then(() => question(engine))
+        .then(resolve, (error) => {
+          if (isCrash(error) && waiting.has(reject))
+            this.stop(new Error(`The engine failed: ${error.message}.`));
+          reject(error);
+        })
+        .finally(() => {
+          waiting.delete(reject);
+          clearTimeout(watchdog);
+        });
+    });
+  }
+
+  stop(reason: Error = new Cancelled()): void {
+    if (!this.#life) return;
+    const { worker, waiting } = this.#life;
+    this.#life = undefined;
+    worker.terminate();
+    for (const reject of waiting) reject(reason);
+    waiting.clear();
+  }
+
+  #start(): Life {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = () => this.stop(new Error("The engine could not be loaded."));
+    const engine = wrap<Engine>(worker);
+    return { worker, engine, loaded: engine.load(), waiting: new Set() };
+  }
+}
+
+/** The engine refuses with a plain `Error` or a `Rejection`. A trap or an overflow has another name. */
+function isCrash(error: unknown): error is Error {
+  return error instanceof Error && error.name !== "Error";
+}
+
+/** For calls that need no program, so that they never wait behind one. */
+export const tools = new Thread();

@@ -1,0 +1,2 @@
+// Generated from the Rust engine by wasm-pack.
+export type * from "../../pkg/passwalk";

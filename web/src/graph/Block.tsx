@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import type { Line, Node } from "../engine/types";
+import { classes } from "../lib/classes";
+import { RELATIONS, relationsOf, SIGNS } from "../lib/marks";
+import { pieces } from "../lib/tokens";
+import { toggleSelection } from "../state/workspace";
+import { ADVANCE, LINE_HEIGHT, lineTop, TEXT_INSET, TITLE_HEIGHT } from "./metrics";
+import type { Drawn } from "./viewport";
+
+interface Props {
+  node: Node;
+  drawn: Drawn;
+  /** The Tab key stops at one block of a graph; the up and down keys reach the others. */
+  tabStop: boolean;
+  onReach: () => void;
+}
+
+export function Block({ node, drawn, tabStop, onReach }: Props): JSX.Element {
+  const { x, y, width, height } = node.rect;
+  const relations = relationsOf(node.relation);
+  const traits = [node.loop_header && "loop header", node.unreachable && "unreachable", node.mark];
+  const description = [node.block, ...traits, ...relations.map((name) => RELATIONS[name])]
+    .filter(Boolean)
+    .join(", ");
+  const select = () => toggleSelection({ function: drawn.scene.frame.function, block: node.block });
+  const inWindow = (top: number) =>
+    y + top >= drawn.window.y && y + top <= drawn.window.y + drawn.window.height;
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const element = event.currentTarget as SVGElement;
+    if (event.key === "Enter" || event.key === " ") select();
+    else if (event.key === "ArrowDown") (element.nextSibling as SVGElement | null)?.focus();
+    else if (event.key === "ArrowUp") (element.previousSibling as SVGElement | null)?.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
+    <g
+      class={classes("block", node.mark, node.unreachable && "unreachable", ...relations)}
+      transform={`translate(${x} ${y})`}
+      data-block={node.block}
+      role="button"
+      aria-label={description}
+      aria-pressed={node.relation.selected}
+      tabindex={tabStop ? 0 : -1}
+      onClick={select}
+      onKeyDown={onKeyDown}
+      onFocus={(event) => event.currentTarget.matches(":focus-visible") && onReach()}
+    >
+      <title>{description}</title>
+      <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={9} />
+      <rect class="body" width={width} height={height} rx={5} />
+      <rect class="title-row" width={width} height={TITLE_HEIGHT} rx={5} />
+      <text class="title" x={TEXT_INSET} y={16}>
+        {node.title}
+      </text>
+      {node.lines.map(
+        (line, index) =>
+          inWindow(lineTop(index)) && <Row key={index} line={line} top={lineTop(index)} width={width} />,
+      )}
+      <rect class="border" width={width} height={height} rx={5} />
+      {node.mark && (
+        <g class="badge">
+          <circle r={6} />
+          <text y={3.5}>{SIGNS[node.mark]}</text>
+        </g>
+      )}
+      {relations.map((name, index) => (
+        <rect key={name} class={`glyph ${name}`} x={width - 7 - 13 * index} y={-6} width={12} height={12} />
+      ))}
+    </g>
+  );
+}
+
+function Row({ line, top, width }: { line: Line; top: number; width: number }): JSX.Element {
+  const [from, to] = line.emphasis ?? [0, 0];
+  return (
+    <g class={classes("row", line.mark)} transform={`translate(0 ${top})`}>
+      {line.mark && (
+        <>
+          <rect class="wash" width={width} height={LINE_HEIGHT} />
+          <rect
+            class="emphasis"
+            x={TEXT_INSET + from * ADVANCE}
+            width={(to - from) * ADVANCE}
+            height={LINE_HEIGHT}
+          />
+          <text class="sign" x={1.5} y={11.5}>
+            {SIGNS[line.mark]}
+          </text>
+        </>
+      )}
+      <text x={TEXT_INSET} y={12}>
+        {pieces(line.text).map(({ text, kind }, index) => (
+          <tspan key={index} class={kind && `token-${kind}`}>
+            {text}
+          </tspan>
+        ))}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,80 @@
+// Where to look in a graph: legible first, whole if possible, and moving only when it must.
+
+import { type ZoomTransform, zoomIdentity } from "d3-zoom";
+import type { Rect } from "../engine/types";
+import { clamp } from "../lib/numbers";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+const MARGIN = 14;
+const LEGIBLE_SCALE = 0.8;
+
+function scaleToFit(graph: Size, pane: Size): number {
+  return Math.min((pane.width - 2 * MARGIN) / graph.width, (pane.height - 2 * MARGIN) / graph.height);
+}
+
+function camera(x: number, y: number, scale: number): ZoomTransform {
+  return zoomIdentity.translate(Math.round(x), Math.round(y)).scale(scale);
+}
+
+function centred(graph: Size, pane: Size, scale: number): ZoomTransform {
+  const top = clamp((pane.height - graph.height * scale) / 2, MARGIN, 3 * MARGIN);
+  return camera((pane.width - graph.width * scale) / 2, top, scale);
+}
+
+/** `natural` is the scale at which the graph's text is as large as the page's. */
+export function whole(graph: Size, pane: Size, natural: number): ZoomTransform {
+  return centred(graph, pane, Math.min(scaleToFit(graph, pane), 1.5 * natural));
+}
+
+export function legible(graph: Size, pane: Size, natural: number): ZoomTransform {
+  const scale = clamp(scaleToFit(graph, pane), LEGIBLE_SCALE * natural, 1.1 * natural);
+  const { x, y } = centred(graph, pane, scale);
+  // The entry is usually on the left, so that is the side to keep when the graph is too wide.
+  return camera(Math.max(x, MARGIN), y, scale);
+}
+
+/** Moves as little as it can to show `focus`, and to leave no part of the pane empty that the graph could fill. */
+export function following(
+  from: ZoomTransform,
+  graph: Size,
+  pane: Size,
+  focus: Rect | undefined,
+): ZoomTransform {
+  const { k } = from;
+  const x = focus ? reveal(from.x, focus.x * k, focus.width * k, pane.width) : from.x;
+  const y = focus ? reveal(from.y, focus.y * k, focus.height * k, pane.height) : from.y;
+  return camera(contain(x, graph.width * k, pane.width), contain(y, graph.height * k, pane.height), k);
+}
+
+function reveal(offset: number, start: number, length: number, room: number): number {
+  if (offset + start >= 0 && offset + start + length <= room) return offset;
+  return Math.max(MARGIN, (room - length) / 2) - start;
+}
+
+function contain(offset: number, length: number, room: number): number {
+  const far = room - length - MARGIN;
+  return clamp(offset, Math.min(MARGIN, far), Math.max(MARGIN, far));
+}
+
+/** The part of the graph in the pane, with `spare` panes more on each side. */
+export function visible({ x, y, k }: ZoomTransform, { width, height }: Size, spare = 0): Rect {
+  return {
+    x: Math.floor((-x - spare * width) / k),
+    y: Math.floor((-y - spare * height) / k),
+    width: Math.ceil(((1 + 2 * spare) * width) / k),
+    height: Math.ceil(((1 + 2 * spare) * height) / k),
+  };
+}
+
+export function encloses(outer: Rect, inner: Rect): boolean {
+  return (
+    outer.x <= inner.x &&
+    outer.y <= inner.y &&
+    outer.x + outer.width >= inner.x + inner.width &&
+    outer.y + outer.height >= inner.y + inner.height
+  );
+}

@@ -1,0 +1,161 @@
+// Pans and zooms one graph, follows the scene, and fetches the part of the picture around what is visible.
+
+import { batch, signal } from "@preact/signals";
+import type { Remote } from "comlink";
+import { select } from "d3-selection";
+import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
+import type { At, Extent, Frame, Picture, Rect, Session } from "../engine/types";
+import { coalesce } from "../lib/coalesce";
+import { reportFailure } from "../state/notice";
+import { type Scene, scene } from "../state/scene";
+import { encloses, following, legible, type Size, visible, whole } from "./camera";
+import { LINE_HEIGHT, lineTop } from "./metrics";
+
+/** One kind of graph that the engine can draw. */
+export interface GraphSource {
+  extent(frame: Frame): Extent;
+  picture(session: Remote<Session>, at: At, window: Rect): Promise<Picture>;
+}
+
+export interface Drawn {
+  scene: Scene;
+  picture: Picture;
+  window: Rect;
+}
+
+export class Viewport {
+  readonly drawn = signal<Drawn | undefined>();
+  readonly camera = signal(zoomIdentity);
+  /** The camera is following a step within one graph, rather than a hand, so it may glide. */
+  readonly gliding = signal(false);
+
+  readonly #source: GraphSource;
+  readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([0.001, 4]).clickDistance(4);
+  readonly #refresh = coalesce(() => this.#draw(), reportFailure);
+  #element: HTMLElement | undefined;
+  #pane: Size = { width: 0, height: 0 };
+  #resized = false;
+  /** The user chose the scale, so it is kept for as long as the graph is the same one. */
+  #steered = false;
+
+  constructor(source: GraphSource) {
+    this.#source = source;
+  }
+
+  /** Returns what detaches it again. */
+  attach(element: HTMLElement): () => void {
+    this.#element = element;
+    this.#zoom.on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => this.#onZoom(event));
+    select(element).call(this.#zoom).on("dblclick.zoom", null);
+    const observer = new ResizeObserver(() => {
+      this.#pane = { width: element.clientWidth, height: element.clientHeight };
+      this.#resized = true;
+      this.#refresh();
+    });
+    observer.observe(element);
+    const unsubscribe = scene.subscribe(this.#refresh);
+    return () => {
+      observer.disconnect();
+      unsubscribe();
+    };
+  }
+
+  zoomBy(factor: number): void {
+    this.#steered = true;
+    if (this.#element) this.#zoom.scaleBy(select(this.#element), factor);
+  }
+
+  fit(): void {
+    this.#steered = true;
+    if (this.#extent) this.#moveTo(whole(this.#extent, this.#pane, naturalScale()));
+  }
+
+  reveal(rect: Rect): void {
+    if (this.#extent) this.#moveTo(following(this.camera.value, this.#extent, this.#pane, rect));
+  }
+
+  get #extent(): Extent | undefined {
+    return this.drawn.value && this.#source.extent(this.drawn.value.scene.frame);
+  }
+
+  #moveTo(camera: ZoomTransform): void {
+    if (this.#element) this.#zoom.transform(select(this.#element), camera);
+  }
+
+  #onZoom({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>): void {
+    if (sourceEvent) {
+      this.#steered = true;
+      this.gliding.value = false;
+    }
+    this.camera.value = transform;
+    this.#refresh();
+  }
+
+  async #draw(): Promise<void> {
+    const now = scene.value;
+    const before = this.drawn.value;
+    if (!now || this.#pane.width === 0) return;
+    if (before?.scene === now && !this.#resized) {
+      if (!this.#covers(before)) this.drawn.value = await this.#fetch(now, this.camera.value);
+      return;
+    }
+
+    const extent = this.#source.extent(now.frame);
+    const sameGraph = before !== undefined && isSameGraph(before.scene, now);
+    this.#steered &&= sameGraph;
+    const keepCamera = this.#steered || (sameGraph && !this.#resized && !this.#hasRoomToSpare(extent));
+    const from = keepCamera ? this.camera.value : legible(extent, this.#pane, naturalScale());
+    const sameStep = sameGraph && before.scene.trace === now.trace && before.scene.at.step === now.at.step;
+    const focus = sameStep ? (extent.selected ?? (keepCamera ? undefined : extent.focus)) : extent.focus;
+    const glide = sameGraph && !this.#resized;
+    this.#resized = false;
+
+    const stay = sameStep && keepCamera && !focus;
+    let camera = stay ? from : following(from, extent, this.#pane, focus);
+    let drawn = await this.#fetch(now, camera);
+    if (focus && focus === extent.focus && focus.height * camera.k > this.#pane.height) {
+      camera = following(from, extent, this.#pane, markedLine(drawn.picture, focus));
+      drawn = await this.#fetch(now, camera);
+    }
+    batch(() => {
+      this.drawn.value = drawn;
+      this.gliding.value = glide;
+      this.#moveTo(camera);
+    });
+  }
+
+  async #fetch(shown: Scene, camera: ZoomTransform): Promise<Drawn> {
+    const window = visible(camera, this.#pane, 1);
+    const picture = await shown.trace.session.ask((session) =>
+      this.#source.picture(session, shown.at, window),
+    );
+    return { scene: shown, picture, window };
+  }
+
+  /** A thinned picture is fetched again on zooming in, for the detail that it left out. */
+  #covers({ window, picture }: Drawn): boolean {
+    const needed = visible(this.camera.value, this.#pane, 0.25);
+    return encloses(window, needed) && !(picture.thinned && window.width > 2.5 * needed.width);
+  }
+
+  /** The graph has shrunk so much that a fresh look at it would be clearly larger. */
+  #hasRoomToSpare(extent: Extent): boolean {
+    return legible(extent, this.#pane, naturalScale()).k > 1.2 * this.camera.value.k;
+  }
+}
+
+function isSameGraph(a: Scene, b: Scene): boolean {
+  return a.program === b.program && a.frame.function === b.frame.function && a.at.compact === b.at.compact;
+}
+
+/** The changed line of a block that is too tall to show whole. */
+function markedLine({ nodes }: Picture, block: Rect): Rect {
+  const lines = nodes.find(({ rect }) => encloses(block, rect))?.lines ?? [];
+  const changed = lines.findIndex(({ mark }) => mark && mark !== "cited");
+  const index = changed < 0 ? lines.findIndex(({ mark }) => mark) : changed;
+  return { ...block, y: block.y + lineTop(index - 1), height: 4 * LINE_HEIGHT };
+}
+
+function naturalScale(): number {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 14;
+}

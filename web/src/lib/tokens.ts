@@ -1,0 +1,48 @@
+// Colours for code, shared by the editor, the listing and the graphs. It goes by shape, and knows no operations.
+
+const SHAPES = {
+  literal: String.raw`'(?:\\.|[^\n])'|-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:true|false|undef|inf|nan)(?![\w.%])`,
+  comment: "#.*",
+  label: String.raw`^(?:[\w.%]+|"[^"\n]*")(?=(?:\(.*\))?:[ \t]*(?:#|$))|\.[\w.%]+`,
+  string: String.raw`"(?:\\.|[^"\\\n])*"`,
+  keyword: String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
+  type: String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
+  operation: String.raw`@[\w.%]+|[\p{L}_][\w.%]*(?=[(<])`,
+  name: String.raw`[\p{L}_%][\p{L}\w.%]*`,
+};
+
+export type TokenKind = keyof typeof SHAPES;
+
+export interface Token {
+  kind: TokenKind;
+  from: number;
+  to: number;
+}
+
+const KINDS = Object.keys(SHAPES) as TokenKind[];
+const PATTERN = new RegExp(KINDS.map((kind) => `(${SHAPES[kind]})`).join("|"), "gmu");
+
+export function* tokens(text: string): Generator<Token> {
+  for (const match of text.matchAll(PATTERN)) {
+    const kind = KINDS.find((_, index) => match[index + 1] !== undefined);
+    if (kind && kind !== "name") yield { kind, from: match.index, to: match.index + match[0].length };
+  }
+}
+
+export interface Piece {
+  text: string;
+  kind: TokenKind | undefined;
+  emphasised: boolean;
+}
+
+/** Cuts a line wherever its colour or its emphasis changes. */
+export function pieces(text: string, [start, end]: [number, number] = [0, 0]): Piece[] {
+  const found = [...tokens(text)];
+  const edges = new Set([0, start, end, text.length, ...found.flatMap(({ from, to }) => [from, to])]);
+  const cuts = [...edges].sort((a, b) => a - b);
+  return cuts.slice(0, -1).map((cut, index) => ({
+    text: text.slice(cut, cuts[index + 1]),
+    kind: found.find(({ from, to }) => from <= cut && cut < to)?.kind,
+    emphasised: start <= cut && cut < end,
+  }));
+}

@@ -1,0 +1,47 @@
+// The table that an analysis is filling in.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { counted } from "../lib/numbers";
+import { scene } from "../state/scene";
+
+export function Facts(): JSX.Element | null {
+  const { facts, told } = scene.value?.frame ?? {};
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => {
+    if (facts) table.current?.querySelector("mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [facts]);
+  if (!facts) return null;
+
+  const [changedRow, changedColumn] = facts.changed ?? [];
+  return (
+    <section class="pane facts" aria-label="Facts">
+      <header>
+        <h2>What {told?.pass} knows</h2>
+        {facts.omitted > 0 && <small>{counted(facts.omitted, "more row")}</small>}
+      </header>
+      <div class="scroller">
+        <table ref={table}>
+          <thead>
+            <tr>
+              {facts.columns.map((column) => (
+                <th key={column}>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {facts.rows.map((cells, row) => (
+              <tr key={row}>
+                {cells.map((cell, column) => (
+                  <td key={column}>
+                    {row === changedRow && column === changedColumn ? <mark>{cell}</mark> : cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,121 @@
+// The step's sentence, or what stands in its way.
+
+import type { ComponentChildren, JSX } from "preact";
+import type { Kind } from "../engine/types";
+import { counted, digits } from "../lib/numbers";
+import { Icon } from "../shell/Icon";
+import { Sentence } from "../shell/Sentence";
+import { hueOf } from "../state/catalog";
+import { showPane } from "../state/panes";
+import { type Scene, scene } from "../state/scene";
+import { atEnd, atStart, back, next, showFunction } from "../state/stepping";
+import { failure, rejection, stopTracing, traceAgain, tracing } from "../state/tracing";
+import { changeShow } from "../state/workspace";
+
+const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", remark: "declined" };
+
+export function Narration(): JSX.Element {
+  const shown = scene.value;
+  const trouble = describeTrouble();
+  return (
+    <section class="narration" aria-label="Step">
+      <div class="about-step">
+        {shown && <Position scene={shown} />}
+        {tracing.value && (
+          <span class="working">
+            Working… <Action onClick={stopTracing}>Stop</Action>
+          </span>
+        )}
+      </div>
+      <p class="sentence" aria-live="polite" aria-atomic="true">
+        {trouble ?? (shown && <Story scene={shown} />)}
+      </p>
+    </section>
+  );
+}
+
+export function Stepper(): JSX.Element {
+  return (
+    <div class="stepper">
+      <button type="button" class="outlined" title="Back (←)" aria-disabled={atStart.value} onClick={back}>
+        <Icon name="left" /> Back
+      </button>
+      <button type="button" class="primary" title="Next (→)" aria-disabled={atEnd.value} onClick={next}>
+        Next <Icon name="right" />
+      </button>
+    </div>
+  );
+}
+
+function Position({ scene: { frame, timeline } }: { scene: Scene }): JSX.Element {
+  const { told } = frame;
+  if (!told) return <span class="position">Input</span>;
+  return (
+    <>
+      <span class="position">
+        {frame.shown ? `Step ${digits(frame.rank)} of ${digits(timeline.count)}` : "Hidden step"}
+      </span>
+      <span class="pass-name tinted" style={hueOf(told.pass)}>
+        {told.pass}
+      </span>
+      <span class="rule">
+        {KINDS[told.kind]} · {told.rule} · in <code>{told.function}</code>
+      </span>
+    </>
+  );
+}
+
+function describeTrouble(): JSX.Element | undefined {
+  const kept = scene.value ? " This is the last good result." : "";
+  if (failure.value) {
+    return (
+      <span class="trouble">
+        {failure.value} Your text is safe.{kept} <Action onClick={traceAgain}>Try again</Action>
+      </span>
+    );
+  }
+  if (!rejection.value) return undefined;
+  const { problems, unsupported } = rejection.value;
+  return (
+    <span class="trouble">
+      {unsupported
+        ? "The input needs something that Passwalk does not have."
+        : `The input has ${counted(problems.length, "error")}.`}
+      {kept} <Action onClick={showFirstProblem}>Show me</Action>
+    </span>
+  );
+}
+
+function showFirstProblem(): void {
+  showPane("source");
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".problems button")?.click());
+}
+
+function Story({ scene: { frame, timeline, trace, at } }: { scene: Scene }): JSX.Element {
+  if (frame.told) return <Sentence text={frame.told.text} />;
+  if (timeline.count > 0)
+    return (
+      <>The program as it was written. Press Next to take the first of {counted(timeline.count, "step")}.</>
+    );
+  if (trace.outline.steps === 0) return <>No pass found anything to do. The list of passes says why.</>;
+  const hidden = (kind: "analyses" | "remarks") =>
+    !at.show[kind] && trace.outline.stages.some((tally) => tally[kind] > 0);
+  return (
+    <>
+      Every step is hidden.{" "}
+      {hidden("analyses") && (
+        <Action onClick={() => changeShow({ analyses: true })}>Show analysis steps</Action>
+      )}{" "}
+      {hidden("remarks") && <Action onClick={() => changeShow({ remarks: true })}>Show remarks</Action>}{" "}
+      {at.show.function && <Action onClick={() => showFunction(undefined)}>Show all functions</Action>}
+    </>
+  );
+}
+
+function Action({ onClick, children }: { onClick: () => void; children: ComponentChildren }): JSX.Element {
+  return (
+    <button type="button" class="link" onClick={onClick}>
+      {children}
+    </button>
+  );
+}

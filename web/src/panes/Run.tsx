@@ -1,0 +1,116 @@
+// The input and this step, run on the same arguments.
+
+import type { JSX } from "preact";
+import type { RunReport, RunView } from "../engine/types";
+import { digits } from "../lib/numbers";
+import { Icon, type IconName } from "../shell/Icon";
+import { Sentence } from "../shell/Sentence";
+import { isShown, togglePane } from "../state/panes";
+import { report, stopRunning } from "../state/run";
+import { trace } from "../state/tracing";
+import { programArguments } from "../state/workspace";
+
+const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
+  same: ["check", "Same output"],
+  different: ["close", "Different output"],
+  "not-compared": ["minus", "Not compared"],
+};
+
+/** The run in brief, which opens the panel. */
+export function Verdict(): JSX.Element {
+  const { verdict, before, now } = report.value ?? {};
+  const [icon, words] = verdict ? VERDICTS[verdict] : (["dots", "Running…"] as const);
+  return (
+    <button
+      type="button"
+      class="verdict"
+      data-verdict={verdict}
+      aria-expanded={isShown("run")}
+      onClick={() => togglePane("run")}
+    >
+      <b>
+        <Icon name={icon} /> {words}
+      </b>
+      <small>
+        {before && now && verdict !== "not-compared" && (
+          <>
+            executed {digits(before.executed)} <Icon name="right" label="then" /> {digits(now.executed)}
+          </>
+        )}
+      </small>
+    </button>
+  );
+}
+
+export function Run(): JSX.Element {
+  const { parameters, arguments: fromComment = "" } = trace.value?.outline ?? {};
+  return (
+    <section class="pane run" aria-label="Run" aria-busy={!report.value}>
+      <div class="run-settings">
+        <label>
+          <span class="caption">Arguments</span> {parameters && <code>main({parameters.join(", ")})</code>}
+          <input
+            spellcheck={false}
+            autocapitalize="off"
+            value={programArguments.value ?? fromComment}
+            onInput={(event) => (programArguments.value = event.currentTarget.value)}
+          />
+        </label>
+        {programArguments.value !== undefined && fromComment && (
+          <button type="button" class="link" onClick={() => (programArguments.value = undefined)}>
+            Use the ARGS comment
+          </button>
+        )}
+        {report.value ? (
+          <p class="summary">
+            <Sentence text={report.value.summary} />
+          </p>
+        ) : (
+          <p class="working">
+            Running…{" "}
+            <button type="button" class="link" onClick={stopRunning}>
+              Stop
+            </button>
+          </p>
+        )}
+      </div>
+      <Output title="Input" run={report.value?.before} />
+      <Output title="This step" run={report.value?.now} />
+    </section>
+  );
+}
+
+function Output({ title, run }: { title: string; run: RunView | undefined }): JSX.Element {
+  return (
+    <figure class="output">
+      <figcaption>
+        <span class="caption">{title}</span>
+        {run && <small>{digits(run.executed)} executed</small>}
+      </figcaption>
+      <div class="scroller">
+        <pre>{run?.output}</pre>
+        {run && <Ending run={run} />}
+      </div>
+    </figure>
+  );
+}
+
+function Ending({ run: { output, omitted_bytes, result, stop } }: { run: RunView }): JSX.Element {
+  return (
+    <>
+      {output === "" && <p class="hint">Printed nothing.</p>}
+      {omitted_bytes > 0 && <p class="hint">… and {digits(omitted_bytes)} more bytes.</p>}
+      {result !== undefined && (
+        <p class="hint">
+          Returned <code>{result}</code>.
+        </p>
+      )}
+      {stop && (
+        <p class="error">
+          {stop.place && `Line ${stop.place.line}: `}
+          <Sentence text={stop.help ? `${stop.message}; ${stop.help}` : stop.message} />
+        </p>
+      )}
+    </>
+  );
+}

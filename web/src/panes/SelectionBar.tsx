@@ -1,0 +1,43 @@
+// What is known of the selected block, and the legend of the marks that it puts on the others.
+
+import type { JSX } from "preact";
+import { RELATIONS } from "../lib/marks";
+import { IconButton } from "../shell/Icon";
+import { Sentence } from "../shell/Sentence";
+import { scene } from "../state/scene";
+import { showFunction } from "../state/stepping";
+import { selection } from "../state/workspace";
+
+export function SelectionBar(): JSX.Element | null {
+  const chosen = scene.value?.at.selection;
+  if (!scene.value || !chosen) return null;
+  const { frame } = scene.value;
+  return (
+    <section class="selection-bar" aria-label="Selection">
+      <p>
+        {frame.selected ? (
+          <Sentence text={frame.selected} />
+        ) : chosen.function === frame.function ? (
+          <>
+            <code>{chosen.block}</code> does not exist at this step.
+          </>
+        ) : (
+          <>
+            <code>{chosen.block}</code> is in another function.{" "}
+            <button type="button" class="link" onClick={() => showFunction(chosen.function)}>
+              Show {chosen.function}
+            </button>
+          </>
+        )}
+      </p>
+      <ul class="legend">
+        {Object.entries(RELATIONS).map(([name, meaning]) => (
+          <li key={name}>
+            <span class={`glyph ${name}`} /> {meaning}
+          </li>
+        ))}
+      </ul>
+      <IconButton icon="close" label="Clear the selection" onClick={() => (selection.value = undefined)} />
+    </section>
+  );
+}

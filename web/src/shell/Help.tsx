@@ -1,0 +1,61 @@
+import { Fragment, type JSX } from "preact";
+import { RELATIONS, SIGNS } from "../lib/marks";
+import { Dialog } from "./Dialog";
+
+const KEYS: [keys: string[], does: string][] = [
+  [["←", "→"], "One step back or forward"],
+  [["Shift ←", "Shift →"], "One pass back or forward"],
+  [["Home", "End"], "The input, or the last step"],
+  [["Space"], "Play or pause"],
+  [["↑", "↓", "Enter"], "In a graph, reach a block and select it"],
+  [["Esc"], "Leave the editor, or clear the selection"],
+];
+
+const MARKS: [keyof typeof SIGNS, string][] = [
+  ["added", "added"],
+  ["removed", "removed"],
+  ["changed", "changed"],
+  ["cited", "named in the sentence"],
+];
+
+export function Help({ onClose }: { onClose: () => void }): JSX.Element {
+  return (
+    <Dialog title="How to use Passwalk" onClose={onClose}>
+      <p>
+        Paste a program in Passwalk's IR, Bril or Bril JSON, tick the passes that you want, and step through
+        every rewrite that they make. It all runs in your browser.
+      </p>
+      <h3>What a step marks</h3>
+      <ul class="legend">
+        {MARKS.map(([mark, meaning]) => (
+          <li key={mark}>
+            <span class={`sample ${mark}`}>{SIGNS[mark]}</span> {meaning}
+          </li>
+        ))}
+      </ul>
+      <p class="hint">A dashed edge closes a loop. A dashed block cannot be reached.</p>
+      <h3>What selecting a block marks</h3>
+      <ul class="legend">
+        {Object.entries(RELATIONS).map(([name, meaning]) => (
+          <li key={name}>
+            <span class={`glyph ${name}`} /> {meaning}
+          </li>
+        ))}
+      </ul>
+      <p class="hint">Click a block in a graph, its label in the IR, or a line number in the source.</p>
+      <h3>Keys</h3>
+      <dl class="keys">
+        {KEYS.map(([keys, does]) => (
+          <Fragment key={does}>
+            <dt>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{does}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

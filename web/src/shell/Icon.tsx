@@ -1,0 +1,59 @@
+import type { JSX } from "preact";
+
+/** Strokes on a grid of 16. */
+const PATHS = {
+  left: "M13 8H3m4-4L3 8l4 4",
+  right: "M3 8h10M9 4l4 4-4 4",
+  up: "M8 13V3M4 7l4-4 4 4",
+  down: "M8 3v10M4 9l4 4 4-4",
+  unfold: "m4.5 6.5 3.5 3.5 3.5-3.5",
+  first: "M4 3.5v9M12 3.5 7.5 8l4.5 4.5",
+  last: "M12 3.5v9M4 3.5 8.5 8 4 12.5",
+  rewind: "M7.5 4l-4 4 4 4M12.5 4l-4 4 4 4",
+  forward: "M8.5 4l4 4-4 4M3.5 4l4 4-4 4",
+  play: "M5 3v10l8-5z",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  close: "m4 4 8 8M12 4l-8 8",
+  check: "m3 8.5 3.5 3.5L13 4.5",
+  dots: "M3.5 8h.1M8 8h.1M12.5 8h.1",
+  file: "M2 12.5v-9h4l1.5 2H14v7z",
+  link: "M6 10l4-4M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1",
+  help: "M5.5 5.5a2.5 2.5 0 1 1 4 2C8.5 8.2 8 8.7 8 10M8 13v.1",
+  theme: "M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7z",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name, label }: { name: IconName; label?: string }): JSX.Element {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" role="img" aria-label={label} aria-hidden={!label}>
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface Props {
+  icon: IconName;
+  label: string;
+  keys?: string;
+  id?: string;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, keys, id, onClick }: Props): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      id={id}
+      aria-label={label}
+      title={keys ? `${label} (${keys})` : label}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

@@ -1,0 +1,178 @@
+// Where the workspace came from. Examples, links and files are only visited: editing their text starts a
+// new draft, so nothing that the user opens can overwrite what the user wrote.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { tools } from "../engine/thread";
+import type { Workspace } from "../engine/types";
+import { digits } from "../lib/numbers";
+import { catalog } from "./catalog";
+import { type Draft, drafts, findDraft, isWorkspace, newDraftId, refreshDrafts, saveDraft } from "./drafts";
+import { EXAMPLES, type Example, workspaceOf } from "./examples";
+import { messageOf, notice, reportFailure } from "./notice";
+import { openPane } from "./panes";
+import type { Start } from "./scene";
+import { restore, snapshot, withProgram } from "./snapshot";
+import { read, write } from "./storage";
+import { pipeline, programArguments, source } from "./workspace";
+
+const SAVE_PAUSE_MS = 400;
+
+export type Origin = { kind: "draft"; id: string } | { kind: "example" | "link" | "file"; title: string };
+
+/** What a reload of this tab comes back to. A draft's workspace is in the draft. */
+interface Tab {
+  origin: Origin;
+  left?: string;
+  workspace?: Workspace;
+}
+
+export const origin = signal<Origin | undefined>();
+/** Counts the workspaces opened, so that the editor starts a new undo history for each. */
+export const openings = signal(0);
+
+const left = signal<string | undefined>();
+/** The draft that the user left for an example, a link or a file. */
+export const wayBack = computed(() => findDraft(left.value));
+
+let storageRefused = false;
+
+export async function openAtStart(): Promise<void> {
+  addEventListener("hashchange", () => (location.hash ? openLink() : openOwnWork()).catch(reportFailure));
+  if (location.hash) await openLink();
+  else await resume();
+}
+
+export async function openExample(example: Example): Promise<void> {
+  open({ kind: "example", title: example.title }, await workspaceOf(example), example.start ?? 1);
+}
+
+export function openDraft({ id }: Draft): void {
+  save();
+  const draft = findDraft(id);
+  if (draft) open({ kind: "draft", id }, draft.workspace);
+}
+
+export async function openFile(file: File): Promise<void> {
+  const limit = catalog.value?.source_limit ?? 0;
+  if (file.size > limit) throw new Error(`${file.name} is larger than the limit of ${digits(limit)} bytes.`);
+  const format = await tools.ask((engine) => engine.formatOfFile(file.name));
+  const text = await file.text();
+  leaveGallery();
+  open({ kind: "file", title: file.name }, withProgram(text, format), 1);
+}
+
+/** Starts a new draft with a text that was pasted outside the editor. */
+export function openText(text: string): void {
+  leaveGallery();
+  open({ kind: "draft", id: newDraftId() }, withProgram(text), 1);
+}
+
+/** Takes a change made in the editor. One that replaced the whole text brings another program. */
+export function editSource(text: string, replaced: boolean): void {
+  if (text === source.value) return;
+  batch(() => {
+    if (replaced) {
+      leaveGallery();
+      restore(withProgram(text), 1);
+    }
+    source.value = text;
+    if (origin.value?.kind !== "draft") origin.value = { kind: "draft", id: newDraftId() };
+  });
+}
+
+export function forgetWayBack(): void {
+  left.value = undefined;
+}
+
+export function keepSaving(): void {
+  effect(() => {
+    snapshot();
+    const timer = setTimeout(save, SAVE_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  addEventListener("pagehide", save);
+  addEventListener("storage", yieldToOtherTab);
+}
+
+async function openLink(): Promise<void> {
+  const link = location.hash;
+  try {
+    const workspace = await tools.ask((engine) => engine.decodeLink(link.slice(1)));
+    open({ kind: "link", title: "Shared link" }, workspace);
+    keepInAddressUntilChanged();
+  } catch (error) {
+    if (!origin.value) await resume();
+    notice.value = `This link cannot be opened: ${messageOf(error)}`;
+  }
+}
+
+async function resume(): Promise<void> {
+  const tab = read<Tab>("sessionStorage", "tab");
+  const workspace = tab?.origin?.kind === "draft" ? findDraft(tab.origin.id)?.workspace : tab?.workspace;
+  if (!tab || !isWorkspace(workspace)) return openOwnWork();
+  open(tab.origin, workspace);
+  left.value = tab.left;
+}
+
+async function openOwnWork(): Promise<void> {
+  const draft = wayBack.value ?? drafts.value[0];
+  if (draft) openDraft(draft);
+  else await openExample(EXAMPLES[0]);
+}
+
+function open(from: Origin, workspace: Workspace, start?: Start): void {
+  save();
+  const before = origin.value;
+  const ownDraft = before?.kind === "draft" ? before.id : (left.value ?? drafts.value[0]?.id);
+  batch(() => {
+    left.value = from.kind === "draft" && findDraft(from.id) ? undefined : ownDraft;
+    origin.value = from;
+    notice.value = undefined;
+    openings.value++;
+    restore(workspace, start);
+  });
+  if (from.kind !== "link") clearAddress();
+}
+
+/** An example may hide the side pane to start gently; the user's own program gets it. */
+function leaveGallery(): void {
+  if (origin.value?.kind === "example") openPane("side");
+}
+
+function save(): void {
+  const from = origin.value;
+  if (!from) return;
+  const workspace = snapshot();
+  const own = from.kind === "draft";
+  const tab: Tab = { origin: from, left: left.value, workspace: own ? undefined : workspace };
+  if (!write("sessionStorage", "tab", tab)) write("sessionStorage", "tab", undefined);
+  if (!own) return;
+  const refused = !saveDraft(from.id, workspace);
+  if (refused && !storageRefused) {
+    notice.value = "The browser's storage is full or blocked, so this draft will not survive a reload.";
+  }
+  storageRefused = refused;
+}
+
+/** When two tabs hold one draft and the other edits it, this one goes on with a copy. */
+function yieldToOtherTab(): void {
+  const id = origin.value?.kind === "draft" ? origin.value.id : undefined;
+  const known = findDraft(id)?.workspace.source;
+  refreshDrafts();
+  if (findDraft(id)?.workspace.source !== known) origin.value = { kind: "draft", id: newDraftId() };
+}
+
+/** Once the address no longer describes the page, a reload must not go back to it. */
+function keepInAddressUntilChanged(): void {
+  const opening = openings.value;
+  const linked = [source.value, pipeline.value, programArguments.value];
+  const stop = effect(() => {
+    if ([source.value, pipeline.value, programArguments.value].every((part, i) => part === linked[i])) return;
+    if (openings.peek() === opening) clearAddress();
+    stop();
+  });
+}
+
+function clearAddress(): void {
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+}

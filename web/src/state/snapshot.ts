@@ -1,0 +1,52 @@
+// The page's state as one `Workspace`, for links and drafts, and back.
+
+import { batch } from "@preact/signals";
+import type { Workspace } from "../engine/types";
+import { identify } from "../pipeline/edits";
+import { panelNames, restorePanels } from "./panes";
+import { type Start, startAt, stepToKeep } from "./scene";
+import { playing } from "./stepping";
+import { compact, format, phi, pipeline, programArguments, selection, show, source } from "./workspace";
+
+export function snapshot(): Workspace {
+  return {
+    source: source.value,
+    format: format.value,
+    pipeline: pipeline.value,
+    arguments: programArguments.value,
+    step: stepToKeep(),
+    selection: selection.value,
+    show: show.value,
+    view: { phi: phi.value, compact: compact.value, panels: panelNames() },
+  };
+}
+
+export function restore(workspace: Workspace, start: Start = workspace.step ?? 0): void {
+  batch(() => {
+    // The editor counts a line break as one unit, and the engine's offsets must agree with it.
+    source.value = workspace.source.replace(/\r\n?/g, "\n");
+    format.value = workspace.format;
+    pipeline.value = identify(workspace.pipeline);
+    programArguments.value = workspace.arguments;
+    selection.value = workspace.selection;
+    show.value = workspace.show;
+    phi.value = workspace.view.phi;
+    compact.value = workspace.view.compact;
+    restorePanels(workspace.view.panels);
+    playing.value = false;
+    startAt(start);
+  });
+}
+
+/** The current pipeline and view around another program, with nothing that spoke of the old one. */
+export function withProgram(text: string, textFormat?: Workspace["format"]): Workspace {
+  return {
+    ...snapshot(),
+    source: text,
+    format: textFormat,
+    arguments: undefined,
+    step: undefined,
+    selection: undefined,
+    show: { ...show.value, function: undefined },
+  };
+}

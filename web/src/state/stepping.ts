@@ -1,0 +1,62 @@
+// Moving through the shown steps.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { clamp } from "../lib/numbers";
+import { scene, wantedRank } from "./scene";
+import { changeShow } from "./workspace";
+
+const PLAY_STEP_MS = 1200;
+
+export const rank = computed(() => wantedRank.value ?? scene.value?.frame.rank ?? 0);
+export const stepCount = computed(() => scene.value?.timeline.count ?? 0);
+export const playing = signal(false);
+
+/** A hidden step lies between its rank and the next. */
+const between = computed(() => wantedRank.value === undefined && scene.value?.frame.shown === false);
+
+export const atStart = computed(() => (wantedRank.value ?? scene.value?.at.step ?? 0) === 0);
+export const atEnd = computed(() => rank.value >= stepCount.value);
+
+export function goTo(target: number): void {
+  playing.value = false;
+  if (scene.value) wantedRank.value = clamp(target, 0, stepCount.value);
+}
+
+export const next = (): void => goTo(rank.value + 1);
+export const back = (): void => goTo(between.value ? rank.value : rank.value - 1);
+export const toStart = (): void => goTo(0);
+export const toEnd = (): void => goTo(stepCount.value);
+
+export function nextPass(): void {
+  goTo(scene.value?.timeline.segments.find(({ first }) => first > rank.value)?.first ?? stepCount.value);
+}
+
+export function previousPass(): void {
+  goTo(scene.value?.timeline.segments.findLast(({ first }) => first < rank.value)?.first ?? 0);
+}
+
+/** Narrows the timeline to one function and goes to its first step, or widens it and stays. */
+export function showFunction(name: string | undefined): void {
+  batch(() => {
+    changeShow({ function: name });
+    if (name !== undefined) wantedRank.value = 1;
+  });
+}
+
+export function togglePlaying(): void {
+  if (playing.value) {
+    playing.value = false;
+  } else if (stepCount.value > 0) {
+    goTo(atEnd.value ? 1 : rank.value + 1);
+    playing.value = !atEnd.value;
+  }
+}
+
+effect(() => {
+  if (!playing.value) return;
+  const timer = setInterval(() => {
+    wantedRank.value = Math.min(rank.value + 1, stepCount.value);
+    playing.value = !atEnd.value;
+  }, PLAY_STEP_MS);
+  return () => clearInterval(timer);
+});

@@ -1,0 +1,24 @@
+// What the user sets: the parts of a permalink, apart from the step.
+
+import { signal } from "@preact/signals";
+import type { Format, Selection, Show } from "../engine/types";
+import type { Entry } from "../pipeline/edits";
+
+export const source = signal("");
+export const format = signal<Format | undefined>();
+export const pipeline = signal<Entry[]>([]);
+export const programArguments = signal<string | undefined>();
+export const selection = signal<Selection | undefined>();
+export const show = signal<Show>({ remarks: false, analyses: false, function: undefined });
+export const phi = signal(false);
+export const compact = signal(false);
+
+export function changeShow(change: Partial<Show>): void {
+  show.value = { ...show.value, ...change };
+}
+
+/** Selects a block, or lets go of it if it is selected already. */
+export function toggleSelection(chosen: Selection): void {
+  const same = selection.value?.function === chosen.function && selection.value.block === chosen.block;
+  selection.value = same ? undefined : chosen;
+}

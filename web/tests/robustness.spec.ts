@@ -1,0 +1,31 @@
+import { expect, test } from "./playground";
+import { chain, DIAMOND } from "./programs";
+
+test("100,000 instructions can be stepped, with only the visible part drawn", async ({ app, page }) => {
+  test.slow();
+  await app.setPipeline("fold,gvn");
+  await app.paste(chain(10_000));
+  await expect(app.position).toHaveText(/^Step 1 of \d\d,\d{3}/, { timeout: 60_000 });
+  await page.keyboard.press("End");
+  await expect(app.sentence).toContainText("9999");
+  await expect(app.pane("IR").locator(".line.removed").first()).toBeInViewport();
+  await expect(app.block("Control flow", "b9999")).toBeInViewport();
+  expect(await page.locator("*").count()).toBeLessThan(8000);
+});
+
+test("a crashed worker is replaced, and the text stays", async ({ app, page }) => {
+  await app.load(DIAMOND);
+  const breakEngine = () => {
+    TextEncoder.prototype.encodeInto = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  };
+  for (const worker of page.workers()) await worker.evaluate(breakEngine);
+  await app.append("# é");
+  await expect(app.sentence).toContainText("The engine failed");
+  await expect(app.editor).toContainText("picked");
+  await app.button("Try again").click();
+  await expect(app.sentence).not.toContainText("The engine failed");
+  await app.button("Next").click();
+  await app.expectStep(2);
+});
