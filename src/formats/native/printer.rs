@@ -191,8 +191,9 @@ impl<'m> Printer<'m> {
             Origin::Inst(inst) => {
                 self.each(&func[inst].results, |printer, &result| printer.name(func[result].name));
                 self.line.push_str(if func[inst].results.is_empty() { "" } else { " = " });
+                let is_nested = |arg: Operand| arg.value().is_some_and(|value| self.nested.contains(&value));
                 match func[inst].op {
-                    Op::Copy => self.operand_in(inst, Slot::arg(0)),
+                    Op::Copy if !is_nested(func[inst].args[0]) => self.operand_in(inst, Slot::arg(0)),
                     _ => self.expression(inst),
                 }
             }
