@@ -8,6 +8,7 @@ for (const { title } of manifest) {
     expect(await app.stepCount()).toBeGreaterThan(2);
     await page.keyboard.press("End");
     await app.expectStep(await app.stepCount());
+    await app.settled();
     await expect(app.verdict).toContainText("Same output");
   });
 }

@@ -12,6 +12,8 @@ for (const [format, text, output] of [
     await app.expectStep(1);
     await app.button("Run").click();
     await page.keyboard.press("End");
+    await app.expectStep(await app.stepCount());
+    await app.settled();
     await expect(app.pane("Run").locator("pre")).toHaveText([output, output]);
     await expect(app.verdict).toContainText("Same output");
   });
@@ -39,6 +41,7 @@ test("an error is shown in place, over the last good result, until it is mended"
   await expect(app.verdict).toContainText("Not compared");
 
   await app.button("Show me").click();
+  await expect(app.editor).toBeFocused();
   for (const _ of "exti") await page.keyboard.press("Delete");
   await page.keyboard.type("exit");
   await expect(page.locator(".views")).toHaveCSS("opacity", "1");

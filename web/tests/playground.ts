@@ -49,7 +49,7 @@ export class Playground {
   /** Waits until the views show the text and pipeline on screen. */
   async settled(): Promise<void> {
     await expect(this.page.locator(".app")).not.toHaveClass(/waiting/);
-    await expect(this.verdict).toHaveAttribute("data-verdict");
+    await expect(this.verdict).toHaveAttribute("aria-busy", "false");
   }
 
   async paste(text: string): Promise<void> {
@@ -110,10 +110,10 @@ export class Playground {
 }
 
 export const test = base.extend<{ app: Playground }>({
-  app: async ({ page, context, baseURL = "" }, use) => {
+  app: async ({ page, context, baseURL }, use) => {
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(error.error().message));
-    context.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+    context.on("request", (request) => request.url().startsWith(`${baseURL}`) || faults.push(request.url()));
     const app = new Playground(page);
     await app.open();
     await use(app);

@@ -13,6 +13,14 @@ test("100,000 instructions can be stepped, with only the visible part drawn", as
   expect(await page.locator("*").count()).toBeLessThan(8000);
 });
 
+test("newer text cancels the work on older text", async ({ app }) => {
+  await app.paste(chain(20_000));
+  await expect(app.pane("Step").locator(".working")).toBeAttached();
+  await app.load(DIAMOND);
+  await expect(app.block("Control flow", "head")).toBeVisible();
+  await app.expectStep(1);
+});
+
 test("a crashed worker is replaced, and the text stays", async ({ app, page }) => {
   await app.load(DIAMOND);
   const breakEngine = () => {

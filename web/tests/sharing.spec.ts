@@ -35,19 +35,17 @@ test("a damaged link says so, and the page still works", async ({ app, context }
   const link = await app.share();
   const other = new Playground(await context.newPage());
   await other.open(link.slice(0, -20));
-  await expect(other.page.getByRole("alert")).toContainText("link");
+  await expect(other.page.getByRole("alert")).toContainText("link is damaged");
   await expect(other.verdict).toContainText("Same output");
 });
 
 test("a saved step that no longer exists is reported", async ({ app, page, context }) => {
   await app.load(DIAMOND);
-  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).length)).toBe(1);
   await page.goto("./icon.svg");
   await page.evaluate(() => {
-    const [key] = Object.keys(localStorage);
-    const draft = JSON.parse(localStorage[key]);
-    draft.workspace.step.rule = "retired-rule";
-    localStorage[key] = JSON.stringify(draft);
+    for (const [key, value] of Object.entries(localStorage)) {
+      localStorage[key] = value.replace(/"rule":"[^"]+"/, '"rule":"retired"');
+    }
   });
   const other = new Playground(await context.newPage());
   await other.open();

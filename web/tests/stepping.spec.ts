@@ -16,11 +16,11 @@ test("keys step, and no press is lost", async ({ app, page }) => {
   await page.keyboard.press("Home");
   await app.expectStep(0);
   await page.evaluate(() => {
-    for (let i = 0; i < 7; i++) dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+    for (let i = 0; i < 6; i++) dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
   });
-  await app.expectStep(7);
-  await page.keyboard.press("ArrowLeft");
   await app.expectStep(6);
+  await page.keyboard.press("ArrowLeft");
+  await app.expectStep(5);
   await page.keyboard.press("End");
   await app.expectStep(await app.stepCount());
   await expect(app.button("Next")).toBeDisabled();

@@ -14,9 +14,10 @@ import { sceneMarks } from "./sceneMarks";
 const extensions = [
   history(),
   drawSelection(),
+  EditorView.lineWrapping,
   highlight,
   sceneMarks,
-  placeholder("Paste IR, Bril or Bril JSON, or drop a file."),
+  placeholder("Paste IR, Bril or Bril JSON"),
   keymap.of([...defaultKeymap, ...historyKeymap, { key: "Escape", run: leave }]),
   EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
   // A dropped file is opened by the page, not inserted.

@@ -45,7 +45,7 @@ const follower = ViewPlugin.define((view) => {
     ];
     const effects: StateEffect<unknown>[] = [setMarks.of(Decoration.set(lines, true))];
     if (cited[0] && !view.hasFocus && shown?.at.step !== followed?.at.step) {
-      effects.push(EditorView.scrollIntoView(doc.line(cited[0]).from, { yMargin: 48 }));
+      effects.push(EditorView.scrollIntoView(doc.line(cited[0]).from, { yMargin: 100 }));
     }
     followed = shown;
     view.dispatch({ effects });

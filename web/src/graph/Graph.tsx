@@ -6,6 +6,7 @@ import { classes } from "../lib/classes";
 import { IconButton } from "../shell/Icon";
 import { Block } from "./Block";
 import { Edge } from "./Edge";
+import { Outlines } from "./Outlines";
 import { type GraphSource, Viewport } from "./viewport";
 
 export function Graph({ source }: { source: GraphSource }): JSX.Element {
@@ -13,6 +14,7 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
   const canvas = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(canvas.current as HTMLElement), [viewport]);
   const contents = useMemo(() => <Contents viewport={viewport} />, [viewport]);
+  const drawn = viewport.drawn.value;
   const { x, y, k } = viewport.camera.value;
 
   return (
@@ -21,13 +23,16 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
         <svg aria-label="Blocks and edges">
           <g
             class={classes("camera", viewport.gliding.value && "gliding")}
-            style={{ transform: `translate(${x}px, ${y}px) scale(${k})` }}
+            style={{
+              transform: `translate(${x}px, ${y}px) scale(${k})`,
+              strokeWidth: drawn?.distant ? 1 / k : 1,
+            }}
           >
             {contents}
           </g>
         </svg>
       </div>
-      {viewport.drawn.value?.picture.thinned && <p class="thinned">Zoom in for more detail</p>}
+      {(drawn?.picture.thinned || drawn?.distant) && <p class="thinned">Zoom in for more detail</p>}
       <div class="zoom">
         <IconButton icon="minus" label="Zoom out" onClick={() => viewport.zoomBy(1 / 1.3)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => viewport.zoomBy(1.3)} />
@@ -41,6 +46,7 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
 function Contents({ viewport }: { viewport: Viewport }): JSX.Element | null {
   const drawn = viewport.drawn.value;
   if (!drawn) return null;
+  if (drawn.distant) return <Outlines picture={drawn.picture} />;
   const { nodes, edges } = drawn.picture;
   const tabStop = nodes.find(({ relation }) => relation.selected) ?? nodes[0];
   return (

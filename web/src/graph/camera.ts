@@ -9,8 +9,9 @@ export interface Size {
   height: number;
 }
 
-const MARGIN = 14;
+const MARGIN = 6;
 const LEGIBLE_SCALE = 0.8;
+const LARGEST_SCALE = 1.1;
 
 function scaleToFit(graph: Size, pane: Size): number {
   return Math.min((pane.width - 2 * MARGIN) / graph.width, (pane.height - 2 * MARGIN) / graph.height);
@@ -21,7 +22,7 @@ function camera(x: number, y: number, scale: number): ZoomTransform {
 }
 
 function centred(graph: Size, pane: Size, scale: number): ZoomTransform {
-  const top = clamp((pane.height - graph.height * scale) / 2, MARGIN, 3 * MARGIN);
+  const top = clamp((pane.height - graph.height * scale) / 2, MARGIN, 4 * MARGIN);
   return camera((pane.width - graph.width * scale) / 2, top, scale);
 }
 
@@ -31,10 +32,23 @@ export function whole(graph: Size, pane: Size, natural: number): ZoomTransform {
 }
 
 export function legible(graph: Size, pane: Size, natural: number): ZoomTransform {
-  const scale = clamp(scaleToFit(graph, pane), LEGIBLE_SCALE * natural, 1.1 * natural);
+  const fit = scaleToFit(graph, pane) / natural;
+  // Shrinking is worth it only if it brings most of the graph into view.
+  const wanted = fit > 0.6 ? fit : Math.min(1, scaleToFit({ ...graph, height: 0 }, pane) / natural);
+  const scale = natural * clamp(wanted, LEGIBLE_SCALE, LARGEST_SCALE);
   const { x, y } = centred(graph, pane, scale);
   // The entry is usually on the left, so that is the side to keep when the graph is too wide.
   return camera(Math.max(x, MARGIN), y, scale);
+}
+
+/** The graph has shrunk so much that all of it could be clearly larger. */
+export function hasRoomToGrow({ k }: ZoomTransform, graph: Size, pane: Size, natural: number): boolean {
+  return Math.min(scaleToFit(graph, pane), LARGEST_SCALE * natural) > 1.2 * k;
+}
+
+/** Text cannot be read from here, so blocks are drawn as plain boxes. */
+export function isDistant({ k }: ZoomTransform): boolean {
+  return k < 0.2;
 }
 
 /** Moves as little as it can to show `focus`, and to leave no part of the pane empty that the graph could fill. */

@@ -8,8 +8,10 @@ import type { At, Extent, Frame, Picture, Rect, Session } from "../engine/types"
 import { coalesce } from "../lib/coalesce";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
-import { encloses, following, legible, type Size, visible, whole } from "./camera";
+import { encloses, following, hasRoomToGrow, isDistant, legible, type Size, visible, whole } from "./camera";
 import { LINE_HEIGHT, lineTop } from "./metrics";
+
+const SLIGHT_RESIZE = 120;
 
 /** One kind of graph that the engine can draw. */
 export interface GraphSource {
@@ -21,6 +23,7 @@ export interface Drawn {
   scene: Scene;
   picture: Picture;
   window: Rect;
+  distant: boolean;
 }
 
 export class Viewport {
@@ -48,8 +51,10 @@ export class Viewport {
     this.#zoom.on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => this.#onZoom(event));
     select(element).call(this.#zoom).on("dblclick.zoom", null);
     const observer = new ResizeObserver(() => {
-      this.#pane = { width: element.clientWidth, height: element.clientHeight };
-      this.#resized = true;
+      const [before, width, height] = [this.#pane, element.clientWidth, element.clientHeight];
+      this.#pane = { width, height };
+      // A bar that opens under the pane must not rescale the block that was just clicked.
+      this.#resized ||= width !== before.width || Math.abs(height - before.height) > SLIGHT_RESIZE;
       this.#refresh();
     });
     observer.observe(element);
@@ -102,16 +107,17 @@ export class Viewport {
 
     const extent = this.#source.extent(now.frame);
     const sameGraph = before !== undefined && isSameGraph(before.scene, now);
-    this.#steered &&= sameGraph;
-    const keepCamera = this.#steered || (sameGraph && !this.#resized && !this.#hasRoomToSpare(extent));
-    const from = keepCamera ? this.camera.value : legible(extent, this.#pane, naturalScale());
     const sameStep = sameGraph && before.scene.trace === now.trace && before.scene.at.step === now.at.step;
-    const focus = sameStep ? (extent.selected ?? (keepCamera ? undefined : extent.focus)) : extent.focus;
     const glide = sameGraph && !this.#resized;
     this.#resized = false;
+    this.#steered &&= sameGraph;
 
-    const stay = sameStep && keepCamera && !focus;
-    let camera = stay ? from : following(from, extent, this.#pane, focus);
+    const natural = naturalScale();
+    const keepScale =
+      this.#steered || (glide && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
+    const from = keepScale ? this.camera.value : legible(extent, this.#pane, natural);
+    const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
+    let camera = sameStep && !focus ? from : following(from, extent, this.#pane, focus);
     let drawn = await this.#fetch(now, camera);
     if (focus && focus === extent.focus && focus.height * camera.k > this.#pane.height) {
       camera = following(from, extent, this.#pane, markedLine(drawn.picture, focus));
@@ -129,18 +135,14 @@ export class Viewport {
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
     );
-    return { scene: shown, picture, window };
+    return { scene: shown, picture, window, distant: isDistant(camera) };
   }
 
   /** A thinned picture is fetched again on zooming in, for the detail that it left out. */
-  #covers({ window, picture }: Drawn): boolean {
+  #covers({ window, picture, distant }: Drawn): boolean {
+    if (distant !== isDistant(this.camera.value)) return false;
     const needed = visible(this.camera.value, this.#pane, 0.25);
     return encloses(window, needed) && !(picture.thinned && window.width > 2.5 * needed.width);
-  }
-
-  /** The graph has shrunk so much that a fresh look at it would be clearly larger. */
-  #hasRoomToSpare(extent: Extent): boolean {
-    return legible(extent, this.#pane, naturalScale()).k > 1.2 * this.camera.value.k;
   }
 }
 

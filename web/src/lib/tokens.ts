@@ -7,7 +7,7 @@ const SHAPES = {
   string: String.raw`"(?:\\.|[^"\\\n])*"`,
   keyword: String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
   type: String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
-  operation: String.raw`@[\w.%]+|[\p{L}_][\w.%]*(?=[(<])`,
+  operation: String.raw`@[\w.%]+|[\p{L}_][\w.%]*(?=[(<])|(?<=(?:=|^)[ \t]{1,8})\w+(?=[\w.%@ ]*;)`,
   name: String.raw`[\p{L}_%][\p{L}\w.%]*`,
 };
 

@@ -3,10 +3,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../lib/numbers";
+import { Sentence } from "../shell/Sentence";
 import { scene } from "../state/scene";
 
 export function Facts(): JSX.Element | null {
-  const { facts, told } = scene.value?.frame ?? {};
+  const facts = scene.value?.frame.facts;
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
     if (facts) table.current?.querySelector("mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -17,7 +18,7 @@ export function Facts(): JSX.Element | null {
   return (
     <section class="pane facts" aria-label="Facts">
       <header>
-        <h2>What {told?.pass} knows</h2>
+        <h2>Facts so far</h2>
         {facts.omitted > 0 && <small>{counted(facts.omitted, "more row")}</small>}
       </header>
       <div class="scroller">
@@ -34,7 +35,13 @@ export function Facts(): JSX.Element | null {
               <tr key={row}>
                 {cells.map((cell, column) => (
                   <td key={column}>
-                    {row === changedRow && column === changedColumn ? <mark>{cell}</mark> : cell}
+                    {row === changedRow && column === changedColumn ? (
+                      <mark>
+                        <Sentence text={cell} />
+                      </mark>
+                    ) : (
+                      <Sentence text={cell} />
+                    )}
                   </td>
                 ))}
               </tr>

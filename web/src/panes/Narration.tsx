@@ -1,6 +1,7 @@
 // The step's sentence, or what stands in its way.
 
 import type { ComponentChildren, JSX } from "preact";
+import { goToPlace } from "../editor/editor";
 import type { Kind } from "../engine/types";
 import { counted, digits } from "../lib/numbers";
 import { Icon } from "../shell/Icon";
@@ -16,7 +17,6 @@ const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", 
 
 export function Narration(): JSX.Element {
   const shown = scene.value;
-  const trouble = describeTrouble();
   return (
     <section class="narration" aria-label="Step">
       <div class="about-step">
@@ -28,7 +28,8 @@ export function Narration(): JSX.Element {
         )}
       </div>
       <p class="sentence" aria-live="polite" aria-atomic="true">
-        {trouble ?? (shown && <Story scene={shown} />)}
+        {describeTrouble()}
+        <span class="story">{shown && <Story scene={shown} />}</span>
       </p>
     </section>
   );
@@ -87,8 +88,10 @@ function describeTrouble(): JSX.Element | undefined {
 }
 
 function showFirstProblem(): void {
+  const place = rejection.value?.problems[0]?.place;
   showPane("source");
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(".problems button")?.click());
+  // The editor can take the focus only once its pane is drawn.
+  if (place) requestAnimationFrame(() => goToPlace(place));
 }
 
 function Story({ scene: { frame, timeline, trace, at } }: { scene: Scene }): JSX.Element {

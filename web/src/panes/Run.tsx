@@ -6,7 +6,7 @@ import { digits } from "../lib/numbers";
 import { Icon, type IconName } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
 import { isShown, togglePane } from "../state/panes";
-import { report, stopRunning } from "../state/run";
+import { report, steadyReport, stopRunning } from "../state/run";
 import { trace } from "../state/tracing";
 import { programArguments } from "../state/workspace";
 
@@ -18,13 +18,14 @@ const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
 
 /** The run in brief, which opens the panel. */
 export function Verdict(): JSX.Element {
-  const { verdict, before, now } = report.value ?? {};
+  const { verdict, before, now } = steadyReport.value ?? {};
   const [icon, words] = verdict ? VERDICTS[verdict] : (["dots", "Running…"] as const);
   return (
     <button
       type="button"
       class="verdict"
       data-verdict={verdict}
+      aria-busy={!report.value}
       aria-expanded={isShown("run")}
       onClick={() => togglePane("run")}
     >
@@ -61,9 +62,9 @@ export function Run(): JSX.Element {
             Use the ARGS comment
           </button>
         )}
-        {report.value ? (
+        {steadyReport.value ? (
           <p class="summary">
-            <Sentence text={report.value.summary} />
+            <Sentence text={steadyReport.value.summary} />
           </p>
         ) : (
           <p class="working">
@@ -74,8 +75,8 @@ export function Run(): JSX.Element {
           </p>
         )}
       </div>
-      <Output title="Input" run={report.value?.before} />
-      <Output title="This step" run={report.value?.now} />
+      <Output title="Input" run={steadyReport.value?.before} />
+      <Output title="This step" run={steadyReport.value?.now} />
     </section>
   );
 }

@@ -33,7 +33,7 @@ export function AddPass({ onClose }: { onClose: () => void }): JSX.Element {
         {presets.map(({ name, text, stages }) => (
           <button type="button" key={name} onClick={() => choose(identify(stages))}>
             <span class="pass-name">{name}</span>
-            <code>{text}</code>
+            <code>{text.replaceAll(",", ", ")}</code>
           </button>
         ))}
       </div>

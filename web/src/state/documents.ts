@@ -8,7 +8,7 @@ import { digits } from "../lib/numbers";
 import { catalog } from "./catalog";
 import { type Draft, drafts, findDraft, isWorkspace, newDraftId, refreshDrafts, saveDraft } from "./drafts";
 import { EXAMPLES, type Example, workspaceOf } from "./examples";
-import { messageOf, notice, reportFailure } from "./notice";
+import { notice, reportFailure } from "./notice";
 import { openPane } from "./panes";
 import type { Start } from "./scene";
 import { restore, snapshot, withProgram } from "./snapshot";
@@ -102,7 +102,8 @@ async function openLink(): Promise<void> {
     keepInAddressUntilChanged();
   } catch (error) {
     if (!origin.value) await resume();
-    notice.value = `This link cannot be opened: ${messageOf(error)}`;
+    clearAddress();
+    reportFailure(error);
   }
 }
 

@@ -1,4 +1,5 @@
-// The user's own programs. Each has its own storage entry, so one is never written over another.
+// The user's own programs. Each has its own storage entries, so one is never written over another. The text is
+// stored apart and only when it has changed, so a tab that merely steps cannot undo what another tab typed.
 
 import { signal } from "@preact/signals";
 import type { Workspace } from "../engine/types";
@@ -8,10 +9,12 @@ export interface Draft {
   id: string;
   savedAt: number;
   workspace: Workspace;
+  /** A draft that storage refused lives on in memory until the tab closes. */
+  stored: boolean;
 }
 
-/** The newest first. A draft that storage refused lives on here until the tab closes. */
-export const drafts = signal(storedDrafts());
+/** The newest first. */
+export const drafts = signal(storedDrafts().sort(newestFirst));
 
 export function newDraftId(): string {
   return `draft.${Date.now()}.${Math.random().toString(36).slice(2)}`;
@@ -23,21 +26,27 @@ export function findDraft(id: string | undefined): Draft | undefined {
 
 /** Says whether storage took it. */
 export function saveDraft(id: string, workspace: Workspace): boolean {
-  const draft = { id, savedAt: Date.now(), workspace };
-  drafts.value = [draft, ...drafts.value.filter((other) => other.id !== id)];
-  return write("localStorage", id, draft);
+  const known = findDraft(id);
+  const { source, ...settings } = workspace;
+  const savedAt = Date.now();
+  const textStored =
+    (known?.stored && known.workspace.source === source) || write("localStorage", textOf(id), source);
+  const stored = textStored && write("localStorage", id, { savedAt, settings });
+  drafts.value = [{ id, savedAt, workspace, stored }, ...drafts.value.filter((other) => other !== known)];
+  return stored;
 }
 
 export function deleteDraft(id: string): void {
   drafts.value = drafts.value.filter((draft) => draft.id !== id);
   write("localStorage", id, undefined);
+  write("localStorage", textOf(id), undefined);
 }
 
-/** Takes in what other tabs have saved. */
+/** Takes in what other tabs have saved or deleted. */
 export function refreshDrafts(): void {
-  const stored = storedDrafts().filter(({ id, savedAt }) => savedAt >= (findDraft(id)?.savedAt ?? 0));
-  const others = drafts.value.filter(({ id }) => !stored.some((draft) => draft.id === id));
-  drafts.value = [...stored, ...others].sort(newestFirst);
+  const inMemory = drafts.value.filter(({ stored }) => !stored);
+  const others = storedDrafts().filter(({ id }) => !inMemory.some((draft) => draft.id === id));
+  drafts.value = [...inMemory, ...others].sort(newestFirst);
 }
 
 export function isWorkspace(value: Partial<Workspace> | undefined): value is Workspace {
@@ -46,11 +55,17 @@ export function isWorkspace(value: Partial<Workspace> | undefined): value is Wor
   );
 }
 
+function textOf(id: string): string {
+  return `text.${id}`;
+}
+
 function storedDrafts(): Draft[] {
-  return storedNames("localStorage")
-    .flatMap((name) => read<Draft>("localStorage", name) ?? [])
-    .filter((draft) => isWorkspace(draft.workspace))
-    .sort(newestFirst);
+  const ids = storedNames("localStorage").filter((name) => name.startsWith("draft."));
+  return ids.flatMap((id) => {
+    const { savedAt = 0, settings } = read<{ savedAt: number; settings: object }>("localStorage", id) ?? {};
+    const workspace = { ...settings, source: read<string>("localStorage", textOf(id)) };
+    return isWorkspace(workspace) ? { id, savedAt, workspace, stored: true } : [];
+  });
 }
 
 function newestFirst(a: Draft, b: Draft): number {
