@@ -46,9 +46,13 @@ Install rustup (https://rustup.rs) or run 'rustup update', then try again."
   export PATH="$cache/rust/bin:$PATH"
 }
 
-need_packages() {
+need_node() {
   have node && at_least 20.19 "$(node --version | tr -d v)" ||
     fail "Node.js 20.19 or later is needed: https://nodejs.org"
+}
+
+need_packages() {
+  need_node
   [ web/node_modules/.package-lock.json -nt web/package-lock.json ] || npm --prefix web ci --no-audit --no-fund
 }
 
@@ -95,6 +99,14 @@ case "${1:-build}" in
     build_wasm
     npm --prefix web run --silent lint
     npm --prefix web run --silent typecheck
+    ;;
+  bench)
+    need_rust
+    need_node
+    build_wasm
+    # The native bench leaves its programs in files, for the wasm one.
+    cargo bench --locked --quiet --bench scaling -- "${@:2}"
+    node web/bench/scaling.js "${CARGO_TARGET_DIR:-target}/tmp/scaling"
     ;;
   *)
     fail "$usage"

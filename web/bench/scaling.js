@@ -1,0 +1,123 @@
+// How time and memory grow in wasm, through the calls that the page makes. It prints Markdown for
+// docs/performance.md. The argument is the folder of programs that the native bench writes.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+const FEWEST_RUNS = 5;
+// Quick work is repeated for this long, which lets V8 optimise it and steadies its median.
+const PATIENCE_MS = 150;
+const SCREEN = { x: 0, y: 0, width: 1200, height: 900 };
+const SHOW = { remarks: false, analyses: false };
+
+const compiled = new WebAssembly.Module(readFileSync(new URL("../pkg/passwalk_bg.wasm", import.meta.url)));
+let instances = 0;
+
+/** Wasm memory never shrinks, so the size of a fresh instance's is the peak of what it has done. */
+async function freshEngine() {
+  const engine = await import(`../pkg/passwalk.js?${instances++}`);
+  return { engine, memory: engine.initSync({ module: compiled }).memory };
+}
+
+/** The median processor time of `work`, after a warm-up. `prepare` runs before it, and is not counted. */
+function measure(work, prepare = () => {}) {
+  const sample = (fewest) => {
+    const times = [];
+    for (const end = performance.now() + PATIENCE_MS; times.length < fewest || performance.now() < end; ) {
+      prepare();
+      const start = process.cpuUsage();
+      const session = work();
+      const { user, system } = process.cpuUsage(start);
+      times.push((user + system) / 1000);
+      session?.free?.();
+    }
+    return times.sort((a, b) => a - b);
+  };
+  sample(1);
+  const times = sample(FEWEST_RUNS);
+  return times[times.length >> 1];
+}
+
+/** Each row takes a function that opens the program with a pipeline. */
+const ROWS = {
+  parse: (open) => measure(() => open("")),
+  "parse and trace `default`": (open) => measure(() => open("default")),
+  "seek, end to start": (open) => {
+    const session = open("default");
+    const { steps } = session.outline();
+    return measure(
+      () => seek(session, 0),
+      () => seek(session, steps),
+    );
+  },
+  "seek, 10 random steps": (open) => {
+    const session = open("default");
+    const { steps } = session.outline();
+    const places = [0.71, 0.08, 0.43, 0.95, 0.62, 0.17, 0.29, 0.86, 0.54, 0.35];
+    return measure(() => places.map((place) => seek(session, Math.floor(place * steps))));
+  },
+  "print and lay out one CFG": (open) => {
+    const session = open("");
+    // The session keeps its last views, so a setting changes each time.
+    const view = at(0);
+    return measure(
+      () => session.cfg(view, SCREEN),
+      () => Object.assign(view, { phi: !view.phi }),
+    );
+  },
+  "views of one step": (open) => {
+    const session = open("default");
+    const middle = session.timeline(SHOW).count >> 1;
+    const views = [middle, middle + 1].map((rank) => at(session.stepOfRank(SHOW, rank)));
+    return measure(
+      () => draw(session, views[0]),
+      () => views.reverse(),
+    );
+  },
+};
+
+function at(step) {
+  return { step, show: SHOW, phi: false, compact: false };
+}
+
+/** No call only seeks. This one does the least besides: it looks for a source line. */
+function seek(session, step) {
+  return session.blockAt(step, 3);
+}
+
+function draw(session, view) {
+  return [
+    session.frame(view),
+    session.listing(view, 0, 60),
+    session.cfg(view, SCREEN),
+    session.tree(view, SCREEN),
+  ];
+}
+
+const figure = (number) => number.toFixed(number < 1 ? 3 : 1);
+const growth = (figures) => figures.slice(1).map((next, index) => (next / figures[index]).toFixed(1));
+const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+const read = (file) => readFileSync(join(process.argv[2], file), "utf8");
+
+for (const { title, format, sizes, files } of JSON.parse(read("index.json"))) {
+  console.log(`### Wasm: ${title}\n`);
+  printRow(["Work", ...sizes.map((size) => `${size / 1000}k, ms`), "Time grows", "Peak, MB", "Peak grows"]);
+  console.log(`|---|${"--:|".repeat(sizes.length + 3)}`);
+  for (const [name, row] of Object.entries(ROWS)) {
+    const [times, peaks] = [[], []];
+    for (const text of files.map(read)) {
+      const { engine, memory } = await freshEngine();
+      const empty = memory.buffer.byteLength;
+      times.push(row((pipeline) => engine.Session.open(text, format, engine.parsePipeline(pipeline))));
+      peaks.push((memory.buffer.byteLength - empty) / 1e6);
+    }
+    printRow([
+      name,
+      ...times.map(figure),
+      growth(times).join(", "),
+      figure(peaks.at(-1)),
+      growth(peaks).join(", "),
+    ]);
+  }
+  console.log();
+}
