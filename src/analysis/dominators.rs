@@ -2,7 +2,6 @@
 //!
 //! An unreachable block dominates nothing, and nothing dominates it.
 
-use std::cmp::Reverse;
 use std::iter::successors;
 
 use cranelift_entity::SecondaryMap;
@@ -51,7 +50,11 @@ impl Dominators {
             for &block in rest {
                 preds.clear();
                 preds.extend(cfg.preds(block).filter(|&pred| pred == entry || idoms[pred].is_some()));
-                let idom = climbed.common_dominator(&preds, &idoms, cfg);
+                let idom = climbed.common_dominator(&preds, &idoms, cfg, |finger| {
+                    // A change in this round outdates the shortcuts of the blocks that it has yet to visit.
+                    !changed || cfg.rpo_number(finger) < cfg.rpo_number(block)
+                });
+                climbed.add_shortcut(block, idom);
                 if idoms[block] != Some(idom) {
                     observe(IdomEvent::Set { block, idom, preds: &preds, before: idoms[block] });
                     idoms[block] = Some(idom);
@@ -137,24 +140,43 @@ impl Dominators {
 struct Climbed {
     query: u64,
     passed_in: SecondaryMap<Block, u64>,
+    /// An ancestor of each block, and how far up it is.
+    shortcuts: SecondaryMap<Block, Option<(Block, u32)>>,
 }
 
 impl Climbed {
+    /// Two shortcuts of equal length join into one, so any ancestor is logarithmically many steps away.
+    fn add_shortcut(&mut self, block: Block, idom: Block) {
+        let joined = self.shortcuts[idom].and_then(|(middle, first)| {
+            let (top, second) = self.shortcuts[middle]?;
+            (first == second).then_some((top, 1 + first + second))
+        });
+        self.shortcuts[block] = joined.or(Some((idom, 1)));
+    }
+
     fn common_dominator(
         &mut self,
         blocks: &[Block],
         idoms: &SecondaryMap<Block, Option<Block>>,
         cfg: &Cfg,
+        has_current_shortcut: impl Fn(Block) -> bool,
     ) -> Block {
         self.query += 1;
-        let depth_key = |block| Reverse(cfg.rpo_number(block));
+        let number = |block| cfg.rpo_number(block);
         let mut common = blocks[0];
         for &block in &blocks[1..] {
             let mut finger = block;
             while finger != common && self.passed_in[finger] != self.query {
-                let lower = if depth_key(finger) < depth_key(common) { &mut finger } else { &mut common };
+                let (lower, upper) = if number(finger) > number(common) {
+                    (&mut finger, common)
+                } else {
+                    (&mut common, finger)
+                };
                 self.passed_in[*lower] = self.query;
-                *lower = idoms[*lower].expect("only the entry has no dominator, and it is never the lower");
+                *lower = match self.shortcuts[*lower] {
+                    Some((far, _)) if number(far) >= number(upper) && has_current_shortcut(*lower) => far,
+                    _ => idoms[*lower].expect("only the entry has no dominator, and it is never the lower"),
+                };
             }
         }
         common
