@@ -33,11 +33,13 @@ pub struct ValueData {
     pub reads: u32,
     /// How many instructions have it as a result.
     pub assignments: u32,
+    /// The index that a block parameter was inserted at. Later edits may move it.
+    pub inserted_at: u32,
 }
 
 impl ValueData {
     pub fn new(name: Name, ty: Type, span: Span) -> Self {
-        Self { name, anonymous: false, ty, def: Def::Absent, span, reads: 0, assignments: 0 }
+        Self { name, anonymous: false, ty, def: Def::Absent, span, reads: 0, assignments: 0, inserted_at: 0 }
     }
 }
 
@@ -175,7 +177,10 @@ impl Function {
     /// A block parameter's block, and its index there.
     pub fn param_place(&self, param: Value) -> (Block, usize) {
         let block = self.defining_block(param).expect("a parameter has a block");
-        (block, self[block].params.iter().rposition(|&other| other == param).expect("the block lists it"))
+        let search = |end: usize| self[block].params.iter().take(end).rposition(|&other| other == param);
+        // Removing a parameter moves the later ones forward, so the search goes that way first.
+        let index = search(self[param].inserted_at as usize + 1).or_else(|| search(usize::MAX));
+        (block, index.expect("the block lists it"))
     }
 
     /// A literal, or a value that is defined as one.
@@ -299,6 +304,7 @@ impl Function {
     pub fn insert_param(&mut self, block: Block, index: usize, param: Value) {
         self.blocks[block].params.insert(index, param);
         self.values[param].def = Def::Param(block);
+        self.values[param].inserted_at = index as u32;
     }
 
     pub fn remove_param(&mut self, block: Block, index: usize) -> Value {

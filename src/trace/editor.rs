@@ -182,7 +182,7 @@ impl Rewrite<'_> {
     }
 
     pub fn set_operand(&mut self, inst: Inst, slot: Slot, operand: Operand) {
-        self.uses.add_operand((inst, slot.edge), operand);
+        self.uses.add_operand((inst, slot), operand);
         self.apply(Edit::SwapOperand { inst, slot, operand });
     }
 
@@ -219,7 +219,7 @@ impl Rewrite<'_> {
         let index = self.func[block].params.len() as u32;
         self.apply(Edit::InsertParam { block, index, param });
         for (inst, edge) in self.uses.entering(self.func, block) {
-            self.uses.add_operand((inst, Some(edge)), arg);
+            self.uses.add_operand((inst, Slot { edge: Some(edge), index }), arg);
             self.apply(Edit::InsertArg { inst, edge, index, operand: arg });
         }
     }

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::ir::*;
 
-/// An operand list: an instruction's own, or that of one of its edges.
-type Site = (Inst, Option<u32>);
+/// Where a value was put. It moves along an edge's list when an earlier argument goes.
+type Site = (Inst, Slot);
 
 #[derive(Default)]
 pub struct Uses {
@@ -26,13 +26,15 @@ impl Uses {
     }
 
     pub(super) fn add_inst(&mut self, inst: Inst, data: &InstData) {
-        data.args.iter().for_each(|&arg| self.add_operand((inst, None), arg));
+        data.args.iter().enumerate().for_each(|(at, &arg)| self.add_operand((inst, Slot::arg(at)), arg));
         data.edges.iter().enumerate().for_each(|(index, edge)| self.add_edge(inst, index as u32, edge));
     }
 
     pub(super) fn add_edge(&mut self, inst: Inst, index: u32, edge: &Edge) {
         self.entering[edge.to].push((inst, index));
-        edge.args.iter().for_each(|&arg| self.add_operand((inst, Some(index)), arg));
+        for (at, &arg) in edge.args.iter().enumerate() {
+            self.add_operand((inst, Slot::on_edge(index as usize, at)), arg);
+        }
     }
 
     pub(super) fn add_operand(&mut self, site: Site, operand: Operand) {
@@ -42,19 +44,27 @@ impl Uses {
     }
 
     /// Each place that reads the value, once.
-    pub fn of(&self, func: &Function, value: Value) -> SmallVec<[(Inst, Slot); 4]> {
-        let mut sites = self.readers[value].clone();
+    pub fn of(&self, func: &Function, value: Value) -> SmallVec<[Site; 4]> {
+        let exists = |&(inst, Slot { edge, .. }): &Site| {
+            func.block_of(inst).is_some() && edge.is_none_or(|edge| (edge as usize) < func[inst].edges.len())
+        };
+        let mut sites: SmallVec<[Site; 4]> = self.readers[value].iter().copied().filter(exists).collect();
         sites.sort_unstable();
         sites.dedup();
-        sites.retain(|&mut (inst, edge)| {
-            func.block_of(inst).is_some() && edge.is_none_or(|edge| (edge as usize) < func[inst].edges.len())
-        });
-        let slots = sites.into_iter().flat_map(|(inst, edge)| {
-            let reading =
-                (0..).zip(func[inst].list(edge)).filter(move |&(_, &operand)| operand == value.into());
-            reading.map(move |(index, _)| (inst, Slot { edge, index }))
-        });
-        slots.collect()
+        let reads =
+            |&(inst, slot): &Site| func[inst].list(slot.edge).get(slot.index as usize) == Some(&value.into());
+        let unmoved: SmallVec<[Site; 4]> = sites.iter().copied().filter(reads).collect();
+        // Searching a list of thousands of arguments for each of them would be quadratic.
+        if unmoved.len() == func[value].reads as usize {
+            return unmoved;
+        }
+        sites.dedup_by_key(|&mut (inst, slot)| (inst, slot.edge));
+        let mut found = SmallVec::new();
+        for (inst, Slot { edge, .. }) in sites {
+            let reading = (0..).zip(func[inst].list(edge)).filter(|(_, arg)| arg.value() == Some(value));
+            found.extend(reading.map(|(index, _)| (inst, Slot { edge, index })));
+        }
+        found
     }
 
     /// Each edge into the block, once, as its terminator and its place there.
