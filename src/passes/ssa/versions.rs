@@ -39,14 +39,14 @@ pub enum Site {
         frontier_of: Block,
         /// `frontier_of` has another φ for the var, and no assignment.
         iterated: bool,
-        /// The version that each edge brings.
+        /// The version that each edge brings. Empty for a φ that is pruned.
         operands: Vec<(Incoming, usize)>,
     },
 }
 
 impl Version {
     fn new(var: Value, site: Site, visited: usize) -> Self {
-        Self { var, site, reads: Vec::new(), kept: true, visited }
+        Self { var, kept: !matches!(site, Site::Phi { .. }), site, reads: Vec::new(), visited }
     }
 }
 
@@ -63,7 +63,8 @@ pub fn solve(func: &Function, form: Form) -> Vec<Vec<Version>> {
         numbers: vars.iter().copied().zip(0..).collect(),
         versions: vars.iter().map(|&var| vec![Version::new(var, Site::Entry, 0)]).collect(),
         phis: SecondaryMap::new(),
-        current: vec![0; vars.len()],
+        latest: vec![vec![(0, 0)]; vars.len()],
+        ended: SecondaryMap::new(),
         shadowed: Vec::new(),
         visits: 0,
     };
@@ -72,8 +73,8 @@ pub fn solve(func: &Function, form: Form) -> Vec<Vec<Version>> {
     solver.find_reads(
         dominators.walk().chain(unreachable.flat_map(|block| [Visit::Enter(block), Visit::Leave(block)])),
     );
-    for versions in &mut solver.versions {
-        prune(func, versions, form);
+    for number in 0..vars.len() {
+        solver.keep_phis(number, form, &cfg);
     }
     solver.versions
 }
@@ -85,8 +86,11 @@ struct Solver<'f> {
     versions: Vec<Vec<Version>>,
     /// Each block's φs, as a var number and a version.
     phis: SecondaryMap<Block, Vec<(usize, usize)>>,
-    /// The top of each var's renaming stack. `shadowed` holds the rest of all the stacks.
-    current: Vec<usize>,
+    /// Each version that has been the top of a var's renaming stack, after the time when it got there.
+    latest: Vec<Vec<(usize, usize)>>,
+    /// The time when the walk was at the end of each block.
+    ended: SecondaryMap<Block, usize>,
+    /// The rest of all the stacks.
     shadowed: Vec<(usize, usize)>,
     visits: usize,
 }
@@ -130,8 +134,9 @@ impl Solver<'_> {
                 }
                 Visit::Leave(_) => {
                     let height = heights.pop().expect("the block was entered");
+                    self.visits += 1;
                     for (number, version) in self.shadowed.drain(height..).rev() {
-                        self.current[number] = version;
+                        self.latest[number].push((self.visits, version));
                     }
                 }
             }
@@ -149,7 +154,8 @@ impl Solver<'_> {
                 func[inst].operands().filter_map(|(slot, operand)| Some((slot, func.var_in(operand)?)))
             {
                 let number = self.numbers[&var];
-                self.versions[number][self.current[number]].reads.push((inst, slot));
+                let current = self.current(number);
+                self.versions[number][current].reads.push((inst, slot));
             }
             for (index, &var) in
                 func[inst].results.iter().enumerate().filter(|&(_, &result)| func.is_var(result))
@@ -159,41 +165,43 @@ impl Solver<'_> {
                 self.make_current(number, self.versions[number].len() - 1);
             }
         }
-        for (edge, Edge { to, .. }) in (0..).zip(func.edges(block)) {
-            for &(number, phi) in &self.phis[*to] {
-                if let Site::Phi { operands, .. } = &mut self.versions[number][phi].site {
-                    operands.push((Incoming { from: block, edge }, self.current[number]));
-                }
-            }
-        }
+        self.ended[block] = self.visits;
+    }
+
+    fn current(&self, number: usize) -> usize {
+        self.latest[number].last().expect("the entry's version comes first").1
     }
 
     fn make_current(&mut self, number: usize, version: usize) {
         self.visits += 1;
         self.versions[number][version].visited = self.visits;
-        self.shadowed.push((number, std::mem::replace(&mut self.current[number], version)));
+        self.shadowed.push((number, self.current(number)));
+        self.latest[number].push((self.visits, version));
     }
-}
 
-fn prune(func: &Function, versions: &mut [Version], form: Form) {
-    let stays_in_its_block = |version: &Version| match version.site {
-        Site::Assignment { inst, .. } => {
-            version.reads.iter().all(|read| func.block_of(read.0) == func.block_of(inst))
-        }
-        _ => version.reads.is_empty(),
-    };
-    if form == Form::Minimal || (form == Form::SemiPruned && !versions.iter().all(stays_in_its_block)) {
-        return;
-    }
-    for version in versions.iter_mut() {
-        version.kept = !matches!(version.site, Site::Phi { .. });
-    }
-    let mut needed: Vec<usize> =
-        (0..versions.len()).filter(|&index| !versions[index].reads.is_empty()).collect();
-    while let Some(index) = needed.pop() {
-        if let Version { site: Site::Phi { operands, .. }, kept: kept @ false, .. } = &mut versions[index] {
-            *kept = true;
-            needed.extend(operands.iter().map(|operand| operand.1));
+    /// Only the φs that are kept get operands. The join of a large switch has a dead φ for the vars of every
+    /// arm, and filling those would be quadratic.
+    fn keep_phis(&mut self, number: usize, form: Form, cfg: &Cfg) {
+        let (func, versions, latest) = (self.func, &mut self.versions[number], &self.latest[number]);
+        let stays_in_its_block = |version: &Version| match version.site {
+            Site::Assignment { inst, .. } => {
+                version.reads.iter().all(|read| func.block_of(read.0) == func.block_of(inst))
+            }
+            _ => version.reads.is_empty(),
+        };
+        let all =
+            form == Form::Minimal || (form == Form::SemiPruned && !versions.iter().all(stays_in_its_block));
+        let mut needed: Vec<usize> =
+            (0..versions.len()).filter(|&index| all || !versions[index].reads.is_empty()).collect();
+        let at_end_of = |block| latest[latest.partition_point(|&(time, _)| time <= self.ended[block]) - 1].1;
+        while let Some(index) = needed.pop() {
+            if let Version { site: Site::Phi { join, operands, .. }, kept: kept @ false, .. } =
+                &mut versions[index]
+            {
+                *kept = true;
+                *operands = cfg.incoming(*join).iter().map(|&edge| (edge, at_end_of(edge.from))).collect();
+                needed.extend(operands.iter().map(|operand| operand.1));
+            }
         }
     }
 }
