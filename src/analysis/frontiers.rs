@@ -42,6 +42,13 @@ impl Frontiers {
         Self { sets }
     }
 
+    /// One block's frontier, from the definition, in reverse postorder. All of them together can be quadratic.
+    pub fn of_one(cfg: &Cfg, dominators: &Dominators, block: Block) -> Vec<Block> {
+        let is_entered = |join| cfg.preds(join).any(|pred| dominators.dominates(block, pred));
+        let joins = cfg.rpo().iter().copied();
+        joins.filter(|&join| !dominators.strictly_dominates(block, join) && is_entered(join)).collect()
+    }
+
     /// In reverse postorder.
     pub fn of(&self, block: Block) -> &[Block] {
         &self.sets[block]

@@ -7,9 +7,10 @@ mod graph;
 mod selection;
 mod snapshot;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use diff::Diff;
@@ -17,7 +18,7 @@ use graph::Graph;
 use snapshot::{Link, Row, Snapshot};
 
 use super::{At, Extent, Frame, Line, Mark, Picture, Session, Told};
-use crate::analysis::{Cfg, Dominators, Frontiers, Loops};
+use crate::analysis::{Cfg, Dominators, Loops};
 use crate::formats::native::Origin;
 use crate::ir::{Block, Func};
 use crate::layout::{Rect, Size};
@@ -46,7 +47,8 @@ pub struct Scene {
     cfg: Cfg,
     dominators: Dominators,
     loops: Loops,
-    frontiers: OnceCell<Frontiers>,
+    /// Of the blocks that have been selected.
+    frontiers: RefCell<FxHashMap<Block, Vec<Block>>>,
     flow: OnceCell<Graph>,
     tree: OnceCell<Graph>,
 }
@@ -72,7 +74,12 @@ impl Session {
     fn function_in_view(&mut self, at: &At, step: u32) -> Func {
         let nearest = if step == 0 { self.step_of_rank(&at.show, 1) } else { step };
         let module = self.history.module();
-        let named = |name: Option<&str>| module.find(name?);
+        // Finding a name looks at every function, and it is nearly always that of the last view.
+        let last = self.scene.as_ref().map(|scene| scene.key.func);
+        let named = |name: Option<&str>| {
+            let name = name?;
+            last.filter(|&func| module.func_name(func) == name).or_else(|| module.find(name))
+        };
         let selected = at.selection.as_ref().filter(|_| step == 0).map(|selection| &*selection.function);
         (named(at.show.function.as_deref()).or_else(|| named(selected)))
             .or_else(|| (nearest > 0).then(|| self.history.step(nearest).func))

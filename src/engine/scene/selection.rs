@@ -1,5 +1,7 @@
 //! The selected block, and how every other block stands to it.
 
+use std::cell::RefMut;
+
 use super::Scene;
 use crate::analysis::Frontiers;
 use crate::engine::{At, Relation, Selection, Session, SourceMark};
@@ -55,8 +57,10 @@ fn spans(func: &Function, block: Block) -> impl Iterator<Item = Span> {
 }
 
 impl Scene {
-    fn frontier(&self, block: Block) -> &[Block] {
-        self.frontiers.get_or_init(|| Frontiers::new(&self.cfg, &self.dominators)).of(block)
+    fn frontier(&self, block: Block) -> RefMut<'_, [Block]> {
+        RefMut::map(self.frontiers.borrow_mut(), |known| {
+            &mut known.entry(block).or_insert_with(|| Frontiers::of_one(&self.cfg, &self.dominators, block))[..]
+        })
     }
 
     pub(super) fn relation(&self, block: Block, selected: Option<Block>) -> Relation {
@@ -84,8 +88,10 @@ impl Scene {
             above => format!("is dominated by {}", names(above)),
         };
         let below = if below.is_empty() { "no other block".into() } else { names(below) };
-        let frontier =
-            if self.frontier(block).is_empty() { "empty".into() } else { names(self.frontier(block)) };
+        let frontier = match &*self.frontier(block) {
+            [] => "empty".into(),
+            joins => names(joins),
+        };
         let looping = match self.loops.around(block).next() {
             Some(header) if header == block => " It heads a loop.".into(),
             Some(header) => format!(" It is in the loop of {}.", name(header)),
