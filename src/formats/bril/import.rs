@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::opcodes::{OPCODES, Opcode};
+use super::opcodes::{OPCODES, Opcode, STATEMENTS};
 use super::{Instruction, Literal, Signature, Word, refusal};
 use crate::analysis::{Cfg, undominated_uses};
 use crate::formats::build::{FunctionBuilder, ModuleBuilder, PhiRules};
@@ -43,7 +43,7 @@ impl Importer {
     }
 
     pub fn finish(self) -> Result<Module, Vec<Diagnostic>> {
-        self.module.finish(|module, id| {
+        let finished = self.module.finish(|module, id| {
             let func = &module[id];
             let mistyped = self.typed[id.as_u32() as usize].iter().filter_map(|&(inst, opcode)| {
                 let ty = Some(func.type_of(func[inst].args[0])).filter(|&ty| Some(ty) != opcode.takes)?;
@@ -64,8 +64,23 @@ impl Importer {
                 _ => None,
             });
             mistyped.chain(dropped).collect()
-        })
+        });
+        finished.map_err(|errors| errors.into_iter().map(in_bril_words).collect())
     }
+}
+
+/// The verifier speaks of our IR: it has other names for the types, and its fixes are not Bril.
+fn in_bril_words(mut error: Diagnostic) -> Diagnostic {
+    // A word that is not known is quoted as the user wrote it.
+    if error.message.starts_with("no ") {
+        return error;
+    }
+    for (ours, theirs) in [("`i64`", "`int`"), ("<i64>", "<int>"), ("`f64`", "`float`"), ("<f64>", "<float>")]
+    {
+        error.message = error.message.replace(ours, theirs);
+    }
+    error.help.take_if(|help| help.contains("cast<") || help.contains("undef<"));
+    error
 }
 
 pub struct Body<'m> {
@@ -80,15 +95,24 @@ impl Body<'_> {
         self.build.label(&label.text, label.span);
     }
 
+    pub fn has_variable(&mut self, name: &str) -> bool {
+        let name = self.build.intern(name);
+        self.build.has_value(name)
+    }
+
     pub fn instruction(&mut self, bril: &Instruction) -> Parsed<()> {
         self.build.ensure_block("b");
         let dest = bril.dest.as_ref().map(|dest| self.destination(dest, bril.ty));
         let mut args = &bril.args[..];
         let mut data = InstData::new(Op::Copy, [], bril.span).giving(dest);
         let opcode = OPCODES.iter().find(|opcode| opcode.name == bril.op.text);
+        check_destination(bril, opcode.is_some())?;
         match (&*bril.op.text, opcode) {
             ("const", _) => data.args.push(constant(bril)?.into()),
-            ("undef", _) => data.args.push(Operand::Undef(Type::UNKNOWN)),
+            ("undef", _) => {
+                takes(bril, "argument", 0, args.len())?;
+                data.args.push(Operand::Undef(Type::UNKNOWN));
+            }
             ("call", _) => data.op = FunctionBuilder::unlinked_call(),
             ("phi", _) => return self.phi(bril, dest),
             ("set", _) => {
@@ -97,23 +121,20 @@ impl Body<'_> {
                 args = &args[1..];
             }
             ("get", _) => {
+                takes(bril, "argument", 0, args.len())?;
                 let shadow = bril.dest.as_ref().map(|dest| self.shadow(dest, bril.ty));
                 data.args.extend(shadow.map(Operand::from));
             }
-            ("alloc", _) if bril.ty.is_none() => {
+            ("alloc", _) if bril.ty.is_none_or(|ty| ty.scalar_name().is_some()) => {
                 return Err(Diagnostic::new(
                     bril.span,
-                    "`alloc` needs a destination with a type, such as `ptr<int>`",
+                    "`alloc` needs a destination with a pointer type, such as `ptr<int>`",
                 ));
             }
             (name @ ("speculate" | "commit" | "guard"), _) => {
                 return Err(refusal("speculation", &format!("`{name}`"), bril.op.span));
             }
-            (name, None) => {
-                let known = OPCODES.iter().map(|opcode| opcode.name).chain(["const", "undef", "call", "phi"]);
-                let error = Diagnostic::new(bril.op.span, format!("no Bril operation `{name}`"));
-                return Err(error.maybe_help(did_you_mean(name, known)));
-            }
+            (_, None) => return Err(unknown_operation(bril)),
             _ => {}
         }
         data.op = opcode.map_or(data.op, |opcode| opcode.op);
@@ -220,6 +241,35 @@ fn copy_phis_into_vars(func: &mut Function, block: Block, fresh: &mut FreshNames
             func.attach_inst(copy, block, first);
         }
     }
+}
+
+fn check_destination(bril: &Instruction, in_table: bool) -> Parsed<()> {
+    let name = &*bril.op.text;
+    let message = match (&bril.dest, STATEMENTS.contains(&name)) {
+        _ if name == "call" => return Ok(()),
+        (Some(_), true) => format!("`{name}` gives no value, so it takes no destination"),
+        (None, false) if in_table || name == "const" || name == "undef" => {
+            format!("`{name}` needs a destination")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(bril.span, message))
+}
+
+fn unknown_operation(bril: &Instruction) -> Diagnostic {
+    let name = &*bril.op.text;
+    let known = OPCODES.iter().map(|opcode| opcode.name).chain(["const", "undef", "call", "phi"]);
+    let help = match name {
+        "ne" | "neq" => Some("use `eq`, then `not`".into()),
+        "mod" | "rem" => Some("compute a remainder with `div`, `mul` and `sub`".into()),
+        "return" => Some("write `ret`".into()),
+        "jump" | "goto" => Some("write `jmp`".into()),
+        _ if bril.dest.is_some() && bril.args.is_empty() && bril.literal.is_none() => {
+            Some(format!("to copy a variable, write `id {name}`"))
+        }
+        _ => did_you_mean(name, known),
+    };
+    Diagnostic::new(bril.op.span, format!("no Bril operation `{name}`")).maybe_help(help)
 }
 
 fn takes(bril: &Instruction, noun: &str, wanted: usize, found: usize) -> Parsed<()> {

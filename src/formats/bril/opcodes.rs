@@ -23,6 +23,9 @@ const fn from(takes: Type, gives: Type, name: &'static str, op: Op) -> Opcode {
     Opcode { name, op, takes: Some(takes), gives: Some(gives) }
 }
 
+/// The opcodes that stand without a destination. Only `call` may also have one.
+pub const STATEMENTS: [&str; 9] = ["br", "jmp", "ret", "print", "nop", "free", "store", "set", "call"];
+
 /// `const`, `undef`, `call` and `phi` have no row, as they need more than a new name.
 pub const OPCODES: &[Opcode] = &[
     any("id", Op::Copy),

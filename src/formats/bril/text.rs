@@ -1,6 +1,7 @@
 //! Bril's text syntax. After an error, reading goes on at the next instruction.
 
 use super::import::{Body, Importer};
+use super::opcodes::STATEMENTS;
 use super::{Instruction, Literal, Signature, Word, import_refusal, refusal, scalar_type};
 use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::formats::literals::unquote;
@@ -103,7 +104,9 @@ impl<'s> Reader<'s> {
             return self.lexer.expect(':');
         }
         let start = self.lexer.span;
-        let mut bril = Instruction { op: self.word("an instruction or a label")?, ..Instruction::default() };
+        let op = self.word("an instruction or a label");
+        let mut bril =
+            Instruction { op: op.map_err(|error| error.maybe_help(self.habit()))?, ..Instruction::default() };
         if self.lexer.at(':') || self.lexer.at('=') {
             if self.lexer.at(':')
                 && starts_item(&self.lexer.ahead(1), self.source)
@@ -120,18 +123,32 @@ impl<'s> Reader<'s> {
         if bril.op.text == "const" {
             bril.literal = Some(self.literal()?);
         } else {
-            self.operands(&mut bril)?;
+            self.operands(&mut bril, body)?;
         }
         if !self.lexer.at(';') && starts_item(&self.lexer, self.source) {
             return Err(
                 Diagnostic::new(self.lexer.previous, "this instruction has no `;`").help("add one after it")
             );
         }
-        let literal = matches!(self.lexer.token, Token::Number | Token::Char);
-        let help = || literal.then(|| "operands are variables; give this one a name with `const`".into());
-        self.lexer.expect(';').map_err(|error| error.maybe_help(help()))?;
+        self.lexer.expect(';').map_err(|error| error.maybe_help(self.habit()))?;
         bril.span = start.to(self.lexer.previous);
         body.instruction(&bril)
+    }
+
+    /// A fix for an unexpected token that other languages would allow.
+    fn habit(&self) -> Option<String> {
+        let help = match self.lexer.token {
+            Token::Number if self.lexer.text().starts_with('.') => "a label cannot start with a digit",
+            Token::Number | Token::Char => {
+                "a literal needs its own instruction, such as `one: int = const 1;`"
+            }
+            Token::Symbol(',' | '(') => "only spaces separate operands, as in `add a b`",
+            Token::Symbol('+' | '-' | '*' | '<' | '>') => "the operation comes first, as in `add a b`",
+            Token::Symbol('/') => "a comment starts with `#`",
+            Token::Quoted => "Bril has no strings",
+            _ => return None,
+        };
+        Some(help.into())
     }
 
     fn literal(&mut self) -> Parsed<Literal<'s>> {
@@ -145,12 +162,13 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// Stops before the next instruction's destination, or a label, so that a missing `;` is found in place.
-    fn operands(&mut self, bril: &mut Instruction<'s>) -> Parsed<()> {
+    /// Stops at a line that starts another instruction or a label, so that a missing `;` is found in place.
+    fn operands(&mut self, bril: &mut Instruction<'s>, body: &mut Body) -> Parsed<()> {
         loop {
             let prefix = usize::from(self.lexer.at('@') || self.lexer.at('.'));
             if starts_item(&self.lexer, self.source)
-                && matches!(self.lexer.ahead(prefix + 1).token, Token::Symbol(':' | '='))
+                && (matches!(self.lexer.ahead(prefix + 1).token, Token::Symbol(':' | '='))
+                    || (STATEMENTS.contains(&self.lexer.text()) && !body.has_variable(self.lexer.text())))
             {
                 return Ok(());
             }
