@@ -27,7 +27,14 @@ pub fn verify_function(module: &Module, func: Func) -> Vec<Diagnostic> {
     }
     // An instruction that reads a value of unknown type is blamed only if nothing else explains it.
     let typed = |&inst: &Inst| func[inst].reads().all(|value| func[value].ty.is_known());
-    let mistyped = func.all_insts().filter(typed).filter_map(|inst| verifier.inst(&func[inst]).err());
+    // A wrong instruction may have given its result the wrong type, so that result's users are not blamed.
+    let mut doubtful = FxHashSet::default();
+    let mistyped = func.all_insts().filter(typed).filter_map(|inst| {
+        let error = verifier.inst(&func[inst]).err()?;
+        let follows = func[inst].reads().any(|value| doubtful.contains(&value));
+        doubtful.extend(func[inst].results.iter().copied());
+        (!follows).then_some(error)
+    });
     let undominated =
         undominated_uses(func).into_iter().map(|(inst, value)| verifier.undominated(inst, value));
     let mut errors: Vec<_> = mistyped.chain(undominated).take(Diagnostic::MOST).collect();
@@ -169,7 +176,7 @@ impl Verifier<'_> {
                 format!("{} {verb} {}, not {found}", self.user(inst, slot), count(wanted, noun))
             })
         };
-        let (verb, noun) = if inst.op == Op::Ret { ("gives", "value") } else { ("takes", "argument") };
+        let (verb, noun) = if inst.op == Op::Ret { ("returns", "value") } else { ("takes", "argument") };
         agree(Slot::arg(0), verb, noun, args, inst.args.len())?;
         agree(Slot::arg(0), "gives", "result", results, inst.results.len())?;
         agree(Slot::arg(0), "takes", "target", edges, inst.edges.len())?;

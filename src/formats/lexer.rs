@@ -56,6 +56,10 @@ impl<'s> Lexer<'s> {
         &self.source[self.span.range()]
     }
 
+    pub fn previous_text(&self) -> &'s str {
+        &self.source[self.previous.range()]
+    }
+
     pub fn rest_of_line(&self) -> &'s str {
         let rest = &self.source[self.span.start as usize..];
         &rest[..line_length(rest)]

@@ -138,6 +138,12 @@ impl Parser<'_, '_> {
         let rest = self.lexer.rest_of_line();
         let help = match INFIX.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
             Some((_, op)) => Some(format!("operations come first: `{}(a, b)`", op.name())),
+            None if self.lexer.previous_text() == "const" => Some("a literal needs no `const`".into()),
+            None if Op::named(self.lexer.previous_text()).is_some()
+                && matches!(self.lexer.token, Token::Name | Token::Number) =>
+            {
+                Some(format!("operands go in brackets: `{}(…)`", self.lexer.previous_text()))
+            }
             None if rest.starts_with("//") => Some("a comment starts with `#`".into()),
             None => rest.starts_with(';').then(|| "each statement has its own line, without a `;`".into()),
         };
@@ -158,6 +164,8 @@ fn literal_word(word: &str) -> Option<Const> {
 fn unknown_operation(word: &str, span: Span) -> Diagnostic {
     let operations = Op::PLAIN.iter().filter(|op| !op.is_terminator()).map(|op| op.name());
     let call = format!("to call a function, write `call {word}(…)`");
-    let help = did_you_mean(word, operations).map_or(call.clone(), |guess| format!("{guess} Or, {call}"));
+    let guess =
+        if word == "mod" { Some("did you mean `rem`?".into()) } else { did_you_mean(word, operations) };
+    let help = guess.map_or(call.clone(), |guess| format!("{guess} Or, {call}"));
     Diagnostic::new(span, format!("no operation `{word}`")).help(help)
 }

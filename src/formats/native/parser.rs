@@ -166,9 +166,12 @@ impl<'s> Parser<'s, '_> {
 
     fn line(&mut self) -> Parsed<()> {
         if !at_name(&self.lexer) {
-            let comment = self.lexer.at('/') || self.lexer.at(';');
-            let error = self.lexer.unexpected("a label or an instruction");
-            return Err(error.maybe_help(comment.then(|| "a comment starts with `#`".into())));
+            let help = match self.lexer.token {
+                Token::Symbol('/' | ';') => Some("a comment starts with `#`".into()),
+                Token::Symbol('.') => Some("a label has no dot before it".into()),
+                _ => None,
+            };
+            return Err(self.lexer.unexpected("a label or an instruction").maybe_help(help));
         }
         let second = self.lexer.ahead(1);
         if at_label(second) {
@@ -180,6 +183,8 @@ impl<'s> Parser<'s, '_> {
         } else if second.at('=') || second.at(',') || second.at(':') {
             let results = self.separated(|parser| parser.binding(false))?;
             self.assignment(results, start)?;
+        } else if second.token == Token::Newline && Op::named(self.lexer.text()).is_none() {
+            return Err(unknown_statement(&self.lexer));
         } else {
             self.enter_block(start)?;
             self.statement()?;
@@ -261,7 +266,8 @@ impl<'s> Parser<'s, '_> {
     fn enter_block(&mut self, span: Span) -> Parsed<()> {
         let stranded = self.build.open_block().is_none() && self.build.has_blocks();
         self.build.ensure_block("entry");
-        if stranded {
+        // After an error, the label may be on the line that could not be read.
+        if stranded && self.build.is_sound() {
             return Err(Diagnostic::new(span, "this follows a terminator, so it is in no block")
                 .help("put a label before it, or remove it"));
         }
@@ -384,6 +390,7 @@ fn unknown_statement(lexer: &Lexer) -> Diagnostic {
     let terminators = Op::PLAIN.iter().filter(|op| op.is_terminator()).map(|op| op.name());
     let help = match word {
         "return" => Some("write `ret`".into()),
+        "let" => Some("leave it out: `x = 1`".into()),
         "goto" | "jmp" => Some("write `jump`".into()),
         "if" => Some("write `br condition, then_block, else_block`".into()),
         _ if Op::named(word).is_some() => Some(format!("operands go in brackets: `{word}(…)`")),
