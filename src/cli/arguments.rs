@@ -77,7 +77,7 @@ pub enum Command {
         #[arg(long, default_value_t = 0)]
         step: u32,
         /// Arguments of `main`
-        #[arg(last = true)]
+        #[arg(allow_negative_numbers = true)]
         arguments: Option<Vec<String>>,
     },
 }
@@ -100,7 +100,7 @@ pub struct Running {
     #[arg(long, default_value_t = passwalk::interp::Limits::default().fuel)]
     pub fuel: u64,
     /// Arguments of `main`, in place of the file's `ARGS:` comment
-    #[arg(last = true)]
+    #[arg(allow_negative_numbers = true)]
     pub arguments: Option<Vec<String>>,
 }
 

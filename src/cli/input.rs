@@ -39,11 +39,15 @@ pub fn open(input: &Input) -> Outcome<Opened> {
     Ok(Opened { session, path, format, pipeline })
 }
 
-/// Stops just past the limit, which the engine then reports.
+/// Stops just past the limit. That may be inside a character, so the length is checked first.
 fn read(input: &Input, from_stdin: bool) -> io::Result<String> {
     let source: Box<dyn Read> =
         if from_stdin { Box::new(io::stdin()) } else { Box::new(File::open(&input.file)?) };
-    io::read_to_string(source.take(SOURCE_LIMIT as u64 + 1))
+    let mut bytes = Vec::new();
+    if source.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)? > SOURCE_LIMIT {
+        return Err(io::Error::other(format!("it is longer than the limit of {} MB", SOURCE_LIMIT >> 20)));
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }
 
 pub fn show_problem(problem: &Problem, path: &str, text: &str) {

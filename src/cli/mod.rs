@@ -83,6 +83,9 @@ fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> O
     }
     if let Some((_, problem)) = &execution.stop {
         show_problem(problem, &path, session.source());
+        if execution.counters.executed > running.fuel {
+            eprintln!("note: `--fuel N` allows more instructions");
+        }
     }
     if stats {
         json_line(&mut io::stderr(), &execution.counters)?;
@@ -107,6 +110,9 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {
         step: u32,
         #[serde(flatten)]
         told: engine::Told,
+    }
+    if session.steps() == 0 {
+        eprintln!("note: there are no steps; name passes that have work with `-p`, as in `-p default`");
     }
     let mut heading = None;
     for step in 1..=session.steps() {

@@ -72,8 +72,9 @@ impl Session {
         if words.len() != func.params.len() {
             let names: Vec<String> = (0..func.params.len()).map(described).collect();
             let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
+            let hint = if words.is_empty() { "; a `# ARGS:` comment can supply arguments" } else { "" };
             return Err(format!(
-                "`main` takes {}{names}, but got {}",
+                "`main` takes {}{names}, but got {}{hint}",
                 count(func.params.len(), "argument"),
                 words.len()
             ));

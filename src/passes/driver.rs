@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use super::{Options, PRESETS, Pass, REPEAT_OPTIONS, Stage};
 use crate::ir::{Func, Module};
 use crate::trace::{Editor, Flow, History};
-use crate::words::{did_you_mean, list};
+use crate::words::did_you_mean;
 
 pub(super) const DEEPEST_REPEAT: usize = 4;
 const MOST_STAGES: usize = 500;
@@ -78,7 +78,7 @@ fn find(name: &str, table: &'static [Pass]) -> Result<&'static Pass, String> {
     table.iter().find(|pass| pass.name == name).ok_or_else(|| {
         let names = || table.iter().map(|pass| pass.name);
         let help = did_you_mean(name, names().chain(PRESETS.iter().map(|preset| preset.0)).chain(["repeat"]))
-            .unwrap_or_else(|| format!("there are {}", list(names().map(|name| format!("`{name}`")))));
+            .unwrap_or_else(|| format!("there are {}", names().collect::<Vec<_>>().join(", ")));
         format!("no pass `{name}`; {help}")
     })
 }
