@@ -52,7 +52,8 @@ const FRONTIER: Rule = Rule::analysis(
 .adds("{block}", "frontier", "{join}");
 const LOOP: Rule = Rule::analysis(
     "loop",
-    "{header} dominates the start of {edges}, so it heads a natural loop, which directly holds {members}.",
+    "{header} dominates the start of {edges}, so it heads a natural loop, which holds {members} \
+     (an inner loop is named by its header).",
 )
 .sets("{header}", "loop", "{members}");
 const IRREDUCIBLE: Rule = Rule::analysis(

@@ -17,7 +17,7 @@ use crate::trace::{Editor, Flow, Rule};
 pub const PASS: Pass = Pass {
     name: "simplify-cfg",
     summary: "Turns decided branches into jumps, removes unreachable and empty blocks, and merges chains.",
-    idle: "No branch is decided, and no block is unreachable, empty or the sole target of a jump.",
+    idle: "No branch is decided, no block is unreachable, and none can be merged or bypassed.",
     helped_by: &["fold", "sccp", "dce", "copy-prop"],
     options: &[],
     rules: &[&CONSTANT_BRANCH, &UNREACHABLE, &SAME_WAY, &MERGE, &BYPASS, &PARAM_IN_USE],

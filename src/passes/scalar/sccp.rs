@@ -57,7 +57,7 @@ const RECEIVES: Rule = Rule::analysis(
 const VARIES: Rule = Rule::analysis("varies", "{value} is not known to be constant, as {why}.")
     .sets("{value}", "fact", "varies");
 const MIXES: Rule =
-    Rule::analysis("mixes", "The edge {edge} brings {phi} {what}, so it is not known to be constant.")
+    Rule::analysis("mixes", "The edge {edge} brings {phi} {what}, so {phi} is not known to be constant.")
         .sets("{phi}", "fact", "varies");
 const CONSTANT: Rule =
     Rule::rewrite("constant", "{inst} gives {constant} whenever it runs, so it becomes {constant}.");

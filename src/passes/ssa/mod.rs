@@ -64,8 +64,10 @@ const DEAD_AT_JOIN: Rule = Rule::remark(
     "dead-at-join",
     "Values of {var} merge at {join}, but no path from there reads it before assigning it, so it gets no φ.",
 );
-const USE_PHI: Rule =
-    Rule::rewrite("use-phi", "The φ {phi} is the latest value of {var} for {reads}, now renamed to it.");
+const USE_PHI: Rule = Rule::rewrite(
+    "use-phi",
+    "The φ {phi} is the latest value of {var} at {reads}, so it replaces {var} there.",
+);
 const RENAME: Rule = Rule::rewrite(
     "rename",
     "{assignment} gets a name of its own, {version}, which replaces {var} in {reads}.",
@@ -74,7 +76,7 @@ const PLAIN_PARAM: Rule =
     Rule::rewrite("plain-param", "Nothing assigns the parameter {var} any more, so it stops being a var.");
 const UNASSIGNED: Rule = Rule::rewrite(
     "unassigned",
-    "No assignment to {var} reaches the remaining {reads}, so `undef` takes its place and the var goes.",
+    "{var} has {reads} left that no assignment reaches, so `undef` takes its place and the var goes.",
 );
 const UNDECLARE: Rule =
     Rule::rewrite("undeclare", "Nothing assigns or reads the var {var} any more, so it goes.");
