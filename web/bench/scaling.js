@@ -20,11 +20,11 @@ async function freshEngine() {
 }
 
 /** The median processor time of `work`, after a warm-up. `prepare` runs before it, and is not counted. */
-function measure(work, prepare = () => {}) {
+function measure({ work, prepare }) {
   const sample = (fewest) => {
     const times = [];
     for (const end = performance.now() + PATIENCE_MS; times.length < fewest || performance.now() < end; ) {
-      prepare();
+      prepare?.();
       const start = process.cpuUsage();
       const session = work();
       const { user, system } = process.cpuUsage(start);
@@ -38,41 +38,32 @@ function measure(work, prepare = () => {}) {
   return times[times.length >> 1];
 }
 
-/** Each row takes a function that opens the program with a pipeline. */
+/** Each row takes a function that opens the program with a pipeline, and gives what to measure. */
 const ROWS = {
-  parse: (open) => measure(() => open("")),
-  "parse and trace `default`": (open) => measure(() => open("default")),
+  parse: (open) => ({ work: () => open("") }),
+  "parse and trace `default`": (open) => ({ work: () => open("default") }),
   "seek, end to start": (open) => {
     const session = open("default");
     const { steps } = session.outline();
-    return measure(
-      () => seek(session, 0),
-      () => seek(session, steps),
-    );
+    return { prepare: () => seek(session, steps), work: () => seek(session, 0) };
   },
   "seek, 10 random steps": (open) => {
     const session = open("default");
     const { steps } = session.outline();
     const places = [0.71, 0.08, 0.43, 0.95, 0.62, 0.17, 0.29, 0.86, 0.54, 0.35];
-    return measure(() => places.map((place) => seek(session, Math.floor(place * steps))));
+    return { work: () => places.map((place) => seek(session, Math.floor(place * steps))) };
   },
   "print and lay out one CFG": (open) => {
     const session = open("");
-    // The session keeps its last views, so a setting changes each time.
-    const view = at(0);
-    return measure(
-      () => session.cfg(view, SCREEN),
-      () => Object.assign(view, { phi: !view.phi }),
-    );
+    // The session keeps its last views, so two take turns.
+    const views = [at(0), { ...at(0), phi: true }];
+    return { prepare: () => views.reverse(), work: () => session.cfg(views[0], SCREEN) };
   },
   "views of one step": (open) => {
     const session = open("default");
     const middle = session.timeline(SHOW).count >> 1;
     const views = [middle, middle + 1].map((rank) => at(session.stepOfRank(SHOW, rank)));
-    return measure(
-      () => draw(session, views[0]),
-      () => views.reverse(),
-    );
+    return { prepare: () => views.reverse(), work: () => draw(session, views[0]) };
   },
 };
 
@@ -108,8 +99,11 @@ for (const { title, format, sizes, files } of JSON.parse(read("index.json"))) {
     for (const text of files.map(read)) {
       const { engine, memory } = await freshEngine();
       const empty = memory.buffer.byteLength;
-      times.push(row((pipeline) => engine.Session.open(text, format, engine.parsePipeline(pipeline))));
+      const task = row((pipeline) => engine.Session.open(text, format, engine.parsePipeline(pipeline)));
+      // After one run, as more would add the allocator's fragmentation.
+      task.work()?.free?.();
       peaks.push((memory.buffer.byteLength - empty) / 1e6);
+      times.push(measure(task));
     }
     printRow([
       name,
