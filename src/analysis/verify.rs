@@ -116,7 +116,11 @@ impl Verifier<'_> {
         match func[value].def {
             Def::Var => true,
             Def::Argument => func.params.contains(&value),
-            Def::Param(block) => func.has_block(block) && func[block].params.contains(&value),
+            Def::Param(block) => {
+                let params = &func[block].params;
+                let unmoved = params.get(func[value].inserted_at as usize) == Some(&value);
+                func.has_block(block) && (unmoved || params.contains(&value))
+            }
             Def::Result(inst) => func.block_of(inst).is_some() && func[inst].results.contains(&value),
             Def::Absent => false,
         }

@@ -7,6 +7,8 @@
 //!     ret
 //! ```
 
+use rustc_hash::FxHashMap;
+
 use super::branches::{self, CONSTANT_BRANCH, UNREACHABLE};
 use crate::analysis::Cfg;
 use crate::facts;
@@ -141,6 +143,8 @@ fn only_jump(func: &Function, block: Block) -> Option<&Edge> {
 }
 
 fn param_used_later(func: &Function, block: Block, onward: &Edge) -> Option<Value> {
-    let passed_on = |param: Value| onward.args.iter().filter(|&&arg| arg == param.into()).count();
-    func[block].params.iter().copied().find(|&param| func[param].reads as usize > passed_on(param))
+    let mut passed_on: FxHashMap<Operand, u32> = FxHashMap::default();
+    onward.args.iter().for_each(|&arg| *passed_on.entry(arg).or_default() += 1);
+    let is_used_later = |&param: &Value| func[param].reads > *passed_on.get(&param.into()).unwrap_or(&0);
+    func[block].params.iter().copied().find(is_used_later)
 }
