@@ -61,3 +61,9 @@ test("a mistyped pipeline is explained", async ({ app, page }) => {
   await field.press("Enter");
   await expect(page.getByRole("alert")).toContainText("gnv");
 });
+
+test("a long pipeline scrolls to the pass that is being stepped", async ({ app, page }) => {
+  await app.load(DIAMOND, `ssa,${"gvn,".repeat(14)}fold`);
+  await page.keyboard.press("End");
+  await expect(page.locator("[data-pass=fold] [aria-current]")).toBeInViewport();
+});

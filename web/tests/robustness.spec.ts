@@ -37,3 +37,52 @@ test("a crashed worker is replaced, and the text stays", async ({ app, page }) =
   await app.button("Next").click();
   await app.expectStep(2);
 });
+
+for (const ending of ["Stop", "the watchdog"]) {
+  test(`a stuck worker is ended by ${ending}, and replaced`, async ({ app, page }) => {
+    await app.load(DIAMOND);
+    await page.clock.install();
+    const hangEngine = () => {
+      TextEncoder.prototype.encodeInto = () => {
+        console.log("stuck");
+        for (;;);
+      };
+    };
+    const [_tools, tracer] = page.workers();
+    await tracer.evaluate(hangEngine);
+    const stuck = page.waitForEvent("console");
+    await app.append("# é");
+    await stuck;
+    if (ending === "Stop") await app.pane("Step").getByRole("button", { name: "Stop" }).click();
+    else await page.clock.fastForward("02:01");
+    await expect(app.sentence).toContainText("Your text is safe");
+    await expect(page.locator(".views")).toHaveCSS("opacity", "0.45");
+    await expect(app.verdict).toContainText("Not compared");
+    await app.button("Try again").click();
+    await expect(app.verdict).toContainText("Same output");
+    await expect(app.editor).toContainText("# é");
+  });
+}
+
+test("a draft that does not fit in storage is reported, and kept until the tab closes", async ({
+  app,
+  page,
+}) => {
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size >= 1; size >>= 1) {
+      try {
+        localStorage[size] = "x".repeat(size);
+      } catch {}
+    }
+  });
+  await app.load(DIAMOND);
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  await app.pickExample("A dead cycle");
+  await app.button("Back to your draft").click();
+  await expect(app.editor).toContainText("picked");
+
+  const question = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await question).type()).toBe("beforeunload");
+  await (await question).dismiss();
+});

@@ -25,6 +25,8 @@ export function followListing(scroller: HTMLElement, draw: (window: ListingWindo
   const refresh = coalesce(async () => {
     const now = scene.value;
     if (!now) return;
+    // The selection's bar is about to take some of the room.
+    if (now.at.selection !== drawn?.scene.at.selection) await new Promise(requestAnimationFrame);
     const lineHeight = Number.parseFloat(getComputedStyle(scroller).lineHeight);
     if (!lineHeight) return;
     const room = Math.floor(scroller.clientHeight / lineHeight);

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Idle, OptionInfo } from "../engine/types";
+import { reveal } from "../lib/reveal";
 import { Sentence } from "../shell/Sentence";
 import { catalog, passInfo } from "../state/catalog";
 import { reportFailure } from "../state/notice";
@@ -56,10 +57,6 @@ export function StageDetails({
       </div>
     </div>
   );
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
 }
 
 function WhyIdle({ entry, stage }: { entry: Entry; stage: number }): JSX.Element {

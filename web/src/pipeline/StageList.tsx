@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import type { Tally } from "../engine/types";
 import { classes } from "../lib/classes";
 import { counted, digits } from "../lib/numbers";
+import { reveal } from "../lib/reveal";
 import { Icon, IconButton } from "../shell/Icon";
 import { hueOf, passInfo } from "../state/catalog";
 import { scene } from "../state/scene";
@@ -33,6 +34,7 @@ function StageRow({ entry }: { entry: Entry }): JSX.Element {
   const stage = preorder(trace.value?.input.pipeline ?? []).findIndex((traced) => traced.id === id);
   const tally = trace.value?.outline.stages[stage];
   const idle = Boolean(tally?.runs) && tally?.rewrites === 0 && Boolean(passInfo(pass)?.rewrites);
+  const current = scene.value?.frame.told?.stage === stage;
   const open = expanded.value === id;
   const toggleDetails = () => (expanded.value = open ? undefined : id);
 
@@ -40,7 +42,8 @@ function StageRow({ entry }: { entry: Entry }): JSX.Element {
     <li data-pass={pass} class={classes(!enabled && "off")} style={hueOf(pass)}>
       <div
         class={classes("stage", dropTarget.value === id && "drop-target")}
-        aria-current={scene.value?.frame.told?.stage === stage ? "step" : undefined}
+        aria-current={current ? "step" : undefined}
+        ref={current ? reveal : undefined}
         {...dragging(entry)}
       >
         <input

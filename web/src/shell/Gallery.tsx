@@ -49,7 +49,7 @@ function DraftRow({ draft, onOpen }: { draft: Draft; onOpen: () => void }): JSX.
     <li>
       <button type="button" onClick={open}>
         <code>{opening}</code>
-        <small>{isOpen ? "open now" : saved}</small>
+        <small>{draft.stored ? (isOpen ? "open now" : saved) : "not saved"}</small>
       </button>
       {!isOpen && (
         <IconButton

@@ -91,6 +91,7 @@ export function keepSaving(): void {
     return () => clearTimeout(timer);
   });
   addEventListener("pagehide", save);
+  addEventListener("beforeunload", warnOfLoss);
   addEventListener("storage", yieldToOtherTab);
 }
 
@@ -150,9 +151,16 @@ function save(): void {
   if (!own) return;
   const refused = !saveDraft(from.id, workspace);
   if (refused && !storageRefused) {
-    notice.value = "The browser's storage is full or blocked, so this draft will not survive a reload.";
+    notice.value =
+      "The browser's storage is full or blocked, so this draft will not survive a reload. Delete old drafts under Examples, or keep a link from Share.";
   }
   storageRefused = refused;
+}
+
+/** Has the browser ask before it closes the only copy of a draft. */
+function warnOfLoss(event: BeforeUnloadEvent): void {
+  save();
+  if (drafts.value.some(({ stored }) => !stored)) event.preventDefault();
 }
 
 /** When two tabs hold one draft and the other edits it, this one goes on with a copy. */
