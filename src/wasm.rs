@@ -123,6 +123,19 @@ impl Session {
         plain(&self.0.tree(&at.to_rust()?, window.to_rust()?))
     }
 
+    pub fn flow(&mut self, at: Ts<At>, picked: Vec<Ts<ValueName>>) -> Js<Ts<FlowView>> {
+        plain(&self.0.flow(&at.to_rust()?, &all_rust(&picked)?))
+    }
+
+    /// The object that the step is about, before and after it; else the function's objects, in the input and now.
+    pub fn memory(&mut self, at: Ts<At>) -> Js<Vec<Ts<MemoryChange>>> {
+        all_plain(&self.0.memory(&at.to_rust()?))
+    }
+
+    pub fn calls(&mut self, at: Ts<At>, window: Ts<Rect>) -> Js<Ts<CallView>> {
+        plain(&self.0.calls(&at.to_rust()?, window.to_rust()?))
+    }
+
     /// The marks on source lines `first` to `last`, both included.
     #[wasm_bindgen(js_name = sourceMarks)]
     pub fn source_marks(&mut self, at: Ts<At>, first: u32, last: u32) -> Js<Vec<Ts<SourceMark>>> {

@@ -1,15 +1,24 @@
-//! Facts about a function. Each is a snapshot: it does not follow later edits.
+//! Facts about a function, or about the whole program. Each is a snapshot: it does not follow later edits.
 //!
 //! The stepped analyses take an observer, which is told of each fact as it is found.
 
+mod alias;
+mod calls;
 mod cfg;
+mod definedness;
 mod dominators;
+pub mod flow;
 mod frontiers;
 mod loops;
+mod occurrences;
 mod verify;
 
+pub use alias::Location;
+pub use calls::CallGraph;
 pub use cfg::{Cfg, Incoming};
+pub use definedness::maybe_undefined;
 pub use dominators::{Dominators, IdomEvent, Visit};
 pub use frontiers::{FrontierEvent, Frontiers};
 pub use loops::{LoopEvent, Loops};
+pub use occurrences::{Between, FARTHEST_USE, bindings};
 pub use verify::{undominated_uses, verify, verify_function};

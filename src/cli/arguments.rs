@@ -92,6 +92,9 @@ pub struct Input {
     /// The format, if the extension or the text does not tell it
     #[arg(long, value_enum)]
     pub from: Option<From>,
+    /// Another unit's summary, from `opt --emit summary`. May be given more than once
+    #[arg(long, value_name = "FILE")]
+    pub with: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -118,4 +121,6 @@ pub enum Emit {
     Ir,
     Dot,
     Svg,
+    /// The exports, with the bodies that other units may inline
+    Summary,
 }

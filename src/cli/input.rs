@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use passwalk::engine::{Problem, Session};
@@ -13,36 +14,49 @@ use super::{Outcome, Status, refuse};
 
 pub struct Opened {
     pub session: Session,
-    pub path: String,
+    pub files: Files,
     pub format: Option<Format>,
     pub pipeline: Vec<Stage>,
 }
 
+/// The program's file and then the summaries, which are read as one text. Each comes with where it starts.
+pub struct Files(Vec<(String, usize)>);
+
 pub fn open(input: &Input) -> Outcome<Opened> {
     let pipeline = parse_pipeline(&input.pipeline).map_err(refuse)?;
-    let from_stdin = input.file.as_os_str() == "-";
-    let path = if from_stdin { "<stdin>".into() } else { input.file.display().to_string() };
-    let text = read(input, from_stdin).map_err(|error| refuse(format!("cannot read {path}: {error}")))?;
+    let (mut text, mut files) = (String::new(), Files(Vec::new()));
+    for file in [&input.file].into_iter().chain(&input.with) {
+        let path = if file.as_os_str() == "-" { "<stdin>".into() } else { file.display().to_string() };
+        text.extend((!files.0.is_empty()).then_some('\n'));
+        let content = read(file).map_err(|error| refuse(format!("cannot read {path}: {error}")))?;
+        files.0.push((path, text.len()));
+        text += &content;
+    }
     let format = match input.from {
         Some(From::Ir) => Some(Format::Ir),
         Some(From::Bril) => Some(Format::Bril),
         Some(From::BrilJson) => Some(Format::BrilJson),
-        None => Format::of_file(&path),
+        None => Format::of_file(&files.0[0].0),
     };
+    if !input.with.is_empty() && format.map_or_else(|| Format::of_text(&text), Ok) != Ok(Format::Ir) {
+        return Err(refuse(
+            "`--with` needs a program in Passwalk's IR, which `passwalk opt FILE` prints".into(),
+        ));
+    }
     let session = Session::open(text.clone(), format, &pipeline).map_err(|rejection| {
-        rejection.problems.iter().for_each(|problem| show_problem(problem, &path, &text));
+        rejection.problems.iter().for_each(|problem| show_problem(problem, &files, &text));
         if rejection.unsupported { Status::NoVerdict } else { Status::Bad }
     })?;
     if let Some(warning) = session.warning() {
         eprintln!("warning: {warning}");
     }
-    Ok(Opened { session, path, format, pipeline })
+    Ok(Opened { session, files, format, pipeline })
 }
 
 /// Stops just past the limit. That may be inside a character, so the length is checked first.
-fn read(input: &Input, from_stdin: bool) -> io::Result<String> {
+fn read(file: &Path) -> io::Result<String> {
     let source: Box<dyn Read> =
-        if from_stdin { Box::new(io::stdin()) } else { Box::new(File::open(&input.file)?) };
+        if file.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
     let mut bytes = Vec::new();
     if source.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)? > SOURCE_LIMIT {
         return Err(io::Error::other(format!("it is longer than the limit of {} MB", SOURCE_LIMIT >> 20)));
@@ -50,9 +64,11 @@ fn read(input: &Input, from_stdin: bool) -> io::Result<String> {
     String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }
 
-pub fn show_problem(problem: &Problem, path: &str, text: &str) {
+pub fn show_problem(problem: &Problem, files: &Files, text: &str) {
     let snippet = problem.place.as_ref().map(|place| {
-        Snippet::source(text).path(path).annotation(AnnotationKind::Primary.span(place.bytes.clone()))
+        let (path, start) = &files.0[files.0.partition_point(|file| file.1 <= place.bytes.start) - 1];
+        let span = place.bytes.start - start..place.bytes.end - start;
+        Snippet::source(&text[*start..]).path(path).annotation(AnnotationKind::Primary.span(span))
     });
     let group = Group::with_title(Level::ERROR.primary_title(&problem.message))
         .elements(snippet)

@@ -73,7 +73,7 @@ fn words(running: &Running) -> Option<Vec<&str>> {
 }
 
 fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> Outcome {
-    let Opened { mut session, path, .. } = open(input)?;
+    let Opened { mut session, files, .. } = open(input)?;
     session.set_fuel(running.fuel);
     let execution = session.run(session.steps(), words(running).as_deref()).map_err(refuse)?;
     out.write_all(execution.output.as_bytes())?;
@@ -82,7 +82,7 @@ fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> O
         eprintln!("main returned {result}");
     }
     if let Some((_, problem)) = &execution.stop {
-        show_problem(problem, &path, session.source());
+        show_problem(problem, &files, session.source());
         if execution.counters.executed > running.fuel {
             eprintln!("note: `--fuel N` allows more instructions");
         }
@@ -91,7 +91,7 @@ fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> O
         json_line(&mut io::stderr(), &execution.counters)?;
     }
     execution.stop.map_or(Ok(()), |(cause, _)| {
-        Err(if cause == Cause::Limit { Status::NoVerdict } else { Status::Faulted })
+        Err(if matches!(cause, Cause::Limit | Cause::Missing) { Status::NoVerdict } else { Status::Faulted })
     })
 }
 
@@ -99,6 +99,7 @@ fn opt(out: &mut impl Write, session: &mut Session, emit: Emit, phi: bool) -> Ou
     let text = match emit {
         Emit::Ir => session.text(session.steps(), phi),
         Emit::Dot => session.dot(session.steps(), phi),
+        Emit::Summary => session.summary(session.steps()),
         Emit::Svg => session.svg(session.steps(), phi),
     };
     Ok(out.write_all(text.as_bytes())?)
@@ -168,18 +169,18 @@ fn passes(out: &mut impl Write, json: bool) -> Outcome {
         &catalog.repeat_options,
     );
     for (name, summary, options) in passes.chain([repeat]) {
-        writeln!(out, "{name:<14}{summary}")?;
+        writeln!(out, "{name:<20}{summary}")?;
         for option in options {
             let values = if option.choices.is_empty() { "N".into() } else { option.choices.join("|") };
             writeln!(
                 out,
-                "{:<16}{}={values} (default {}): {}",
+                "{:<22}{}={values} (default {}): {}",
                 "", option.name, option.default, option.summary
             )?;
         }
     }
     writeln!(out, "\nPresets:")?;
-    catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<14}{}", preset.name, preset.text)?))
+    catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<20}{}", preset.name, preset.text)?))
 }
 
 fn link(

@@ -4,14 +4,14 @@ use std::fmt::{self, Display};
 
 use super::running::Invocation;
 use super::{Session, Told};
-use crate::analysis::verify_function;
+use crate::analysis::{verify, verify_function};
 use crate::interp::Comparison;
 use crate::trace::Kind;
 use crate::words::{count, grouped};
 
 #[derive(Debug)]
 pub struct CheckReport {
-    /// How many rewrites were verified.
+    /// How many rewrites were verified. A group counts as one.
     pub verified: usize,
     pub finding: Finding,
 }
@@ -58,14 +58,15 @@ impl Session {
         if let (Err(reason), Some(_)) = (&invocation, arguments) {
             return Err(reason.clone());
         }
-        let is_rewrite = |&step: &u32| self.history.step(step).rule.kind == Kind::Rewrite;
+        let is_rewrite = |&step: &u32| {
+            self.history.step(step).rule.kind == Kind::Rewrite && self.history.settled(step) == step
+        };
         let mut rewrites: Vec<u32> = (1..=self.steps()).filter(is_rewrite).collect();
         let invalid = rewrites.iter().enumerate().find_map(|(index, &step)| {
-            let func = self.history.step(step).func;
-            verify_function(self.history.seek(step), func)
-                .into_iter()
-                .next()
-                .map(|error| (index, step, error.message))
+            let (func, is_local) = (self.history.step(step).func, self.history.is_local(step));
+            let module = self.history.seek(step);
+            let errors = if is_local { verify_function(module, func) } else { verify(module) };
+            errors.into_iter().next().map(|error| (index, step, error.message))
         });
         // Only a valid program can run, but an earlier rewrite may already have changed its behaviour.
         rewrites.truncate(invalid.as_ref().map_or(usize::MAX, |invalid| invalid.0));

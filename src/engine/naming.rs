@@ -71,6 +71,7 @@ impl Session {
             }
             Fact::Inst(inst) => Some(format!("@{}", line(func[inst].span))),
             Fact::Block(only) => Some(block(only)),
+            Fact::Func(func) => Some(module.func_name(func)),
             Fact::Edge(from, to) => Some(format!("{}>{}", block(from), block(to))),
             _ => None,
         })

@@ -88,7 +88,12 @@ impl Session {
     }
 
     fn execute(&mut self, step: u32, invocation: &Invocation) -> Outcome {
-        interp::run(self.history.seek(step), invocation.main, &invocation.arguments, self.limits)
+        interp::run(
+            self.history.seek(self.history.settled(step)),
+            invocation.main,
+            &invocation.arguments,
+            self.limits,
+        )
     }
 
     pub(super) fn input_outcome(&mut self, invocation: &Invocation) -> &Outcome {

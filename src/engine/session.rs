@@ -1,5 +1,6 @@
 //! A program, and the trace of a pipeline over it. The other files of the engine each add one kind of query.
 
+use super::lenses::Classes;
 use super::problems::Source;
 use super::running::Baseline;
 use super::scene::Scene;
@@ -7,7 +8,7 @@ use super::timeline::Shown;
 use super::{Outline, Rejection, Tally, Told};
 use crate::formats::{self, Format, native};
 use crate::interp::Limits;
-use crate::passes::{PASSES, Pass, Plan, Stage};
+use crate::passes::{PASSES, Pass, Plan, Stage, summary};
 use crate::trace::{History, Kind, STEP_LIMIT};
 use crate::words::grouped;
 
@@ -23,6 +24,7 @@ pub struct Session {
     pub(super) shown: Option<Shown>,
     pub(super) scene: Option<Scene>,
     pub(super) baseline: Option<Baseline>,
+    pub(super) classes: Option<Classes>,
 }
 
 impl Session {
@@ -46,7 +48,18 @@ impl Session {
             formats::read(&source.text, format).map_err(|errors| source.reject(Some(format), &errors))?;
         let (history, rounds) = plan.run(module);
         let limits = Limits::default();
-        Ok(Self { source, format, plan, rounds, history, limits, shown: None, scene: None, baseline: None })
+        Ok(Self {
+            source,
+            format,
+            plan,
+            rounds,
+            history,
+            limits,
+            shown: None,
+            scene: None,
+            baseline: None,
+            classes: None,
+        })
     }
 
     pub fn set_fuel(&mut self, fuel: u64) {
@@ -88,7 +101,7 @@ impl Session {
         });
         Outline {
             format: self.format,
-            functions: module.funcs().map(|func| module.func_name(func)).collect(),
+            functions: module.ever_defined().map(|func| module.func_name(func)).collect(),
             parameters,
             arguments: formats::arguments_comment(&self.source.text).into(),
             steps: self.steps(),
@@ -129,6 +142,16 @@ impl Session {
             rule: step.rule.name.into(),
             function,
             text,
+            lens: self.plan.stages[run.stage as usize].pass.and_then(|pass| pass.lens),
+        }
+    }
+
+    /// What another unit needs to call the exports at a step, and to inline the small ones.
+    pub fn summary(&mut self, step: u32) -> String {
+        let module = self.history.seek(step);
+        match &summary(module)[..] {
+            [] => "# This unit exports nothing.\n".into(),
+            items => native::print_items(module, items, std::iter::empty(), false),
         }
     }
 

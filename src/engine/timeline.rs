@@ -21,7 +21,7 @@ impl Session {
                     Kind::Analysis => show.analyses,
                     Kind::Remark => show.remarks,
                 };
-                wanted && only.is_none_or(|func| func == step.func)
+                wanted && only.is_none_or(|func| history.functions_of(number).any(|edited| edited == func))
             });
             Shown { show: show.clone(), steps: steps.collect() }
         });

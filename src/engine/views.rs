@@ -5,9 +5,11 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::lenses::Tag;
 use super::workspace::{Selection, Show};
 use crate::formats::Format;
 use crate::layout::{Point, Rect};
+use crate::passes::Lens;
 use crate::trace::Kind;
 
 /// The moment, and the settings, that a view is asked for.
@@ -18,6 +20,8 @@ pub struct At {
     pub phi: bool,
     pub compact: bool,
     pub selection: Option<Selection>,
+    /// The open view. `flow` adds tags to the listing's lines, and `occurrences` adds notes.
+    pub lens: Option<Lens>,
 }
 
 /// What holds for the whole trace.
@@ -108,12 +112,15 @@ pub struct Told {
     pub rule: String,
     pub function: String,
     pub text: String,
+    /// The view that shows this pass best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lens: Option<Lens>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct FactTable {
     pub columns: Vec<String>,
-    /// The rows near the changed one. Each begins with its subject.
+    /// The rows near the changed one. Each begins with its subject. Cells mark code with backticks.
     pub rows: Vec<Vec<String>>,
     pub omitted: u32,
     /// The row and column that this step set.
@@ -154,7 +161,7 @@ pub struct Relation {
     pub frontier: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Line {
     /// Indented with spaces in the listing, and not inside a node.
     pub text: String,
@@ -165,6 +172,9 @@ pub struct Line {
     /// The line is its block's label.
     pub label: bool,
     pub relation: Relation,
+    pub tags: Vec<Tag>,
+    /// How the line's binding is used, such as "once, in `then`, not certain to run".
+    pub note: Option<String>,
 }
 
 /// A source line of a block that is related to the selected one.

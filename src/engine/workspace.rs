@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::ValueName;
 use crate::formats::Format;
 use crate::passes::Stage;
 
@@ -44,6 +45,9 @@ pub struct ViewSettings {
     pub compact: bool,
     /// The page's open tabs and panels, by the page's own names.
     pub panels: Vec<String>,
+    /// Up to two values, for the chain of flows between them.
+    #[serde(default)]
+    pub picked: Vec<ValueName>,
 }
 
 /// Names a step by what it does, so that it still means the same rewrite after a pass gains a rule.

@@ -2,8 +2,7 @@
 //!
 //! Besides comments it skips what pasting adds: a byte-order mark, any Unicode space and Markdown fences.
 
-use super::NESTING_LIMIT;
-use crate::ir::{Diagnostic, Span, is_name_part, is_name_start};
+use crate::ir::{Diagnostic, NESTING_LIMIT, Span, is_name_part, is_name_start};
 use crate::words::shorten;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +103,10 @@ impl<'s> Lexer<'s> {
             self.advance();
         }
         found
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.at_word(word).then(|| self.advance()).is_some()
     }
 
     pub fn expect(&mut self, symbol: char) -> Parsed<()> {

@@ -20,8 +20,6 @@ use lexer::{Lexer, Token};
 
 /// In bytes.
 pub const SOURCE_LIMIT: usize = 16 << 20;
-/// How deep expressions and types may nest.
-pub const NESTING_LIMIT: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -50,7 +48,12 @@ impl Format {
         }
         while lexer.token != Token::End {
             match lexer.text() {
-                "fn" => return Ok(Format::Ir),
+                "fn" | "data" | "global" | "extern" | "export" | "summary"
+                    if lexer.ahead(1).token == Token::Name =>
+                {
+                    return Ok(Format::Ir);
+                }
+
                 "@" if lexer.ahead(2).at('=') => {}
                 "@" | "from" | "struct" => return Ok(Format::Bril),
                 "define" => {

@@ -1,6 +1,7 @@
 //! The register code that the machine runs. Registers are untyped words; the compiler knows the types.
 
-use crate::ir::{Func, Inst, Op, Type};
+use super::externs::Native;
+use crate::ir::{Ctor, Func, Inst, Op, Type};
 
 /// An index into the frame.
 pub type Reg = u32;
@@ -14,6 +15,15 @@ pub const DEFINED: u64 = 2;
 /// The destination and the two operands.
 #[derive(Clone, Copy)]
 pub struct Regs(pub Reg, pub Reg, pub Reg);
+
+/// Where a new object's fields come from.
+#[derive(Clone, Copy)]
+pub enum Making {
+    Listed,
+    /// The operands are a length, and the fields of every element.
+    Filled,
+    Copied,
+}
 
 /// Calls `$then!` with the operations that are hot enough for a code of their own.
 macro_rules! with_hot_operations {
@@ -50,8 +60,23 @@ macro_rules! define_code {
             Free { pointer: Reg },
             Print { from: Reg, ty: Type, spaced: bool },
             EndLine,
-            /// `lists` holds the arguments, and then the results, from this index on.
-            Call { callee: Func, list: u32, results: u32 },
+            Make { how: Making, to: Reg, shape: u32, list: u32 },
+            Tag { to: Reg, object: Reg },
+            CheckTag { object: Reg, ctor: Ctor },
+            Field { index: u8, to: Reg, object: Reg },
+            SetField { index: u8, object: Reg, from: Reg },
+            /// The registers are those of the value, the sequence and the index.
+            At { width: u8, field: u8, regs: Regs },
+            SetAt { width: u8, field: u8, regs: Regs },
+            Length { to: Reg, sequence: Reg },
+            Weak { only_ask: bool, to: Reg, weak: Reg },
+            Equal(Regs),
+            Global { to: Reg, global: Func },
+            SetGlobal { global: Func, from: Reg },
+            Native(Native),
+            /// `list` is the counted list of the results, and the arguments follow it.
+            Call { callee: Func, list: u32 },
+            Apply { closure: Reg, list: u32 },
             Charge { cost: u32 },
             Jump { cost: u16, to: Pc },
             Branch { cost: u16, test: Reg, then: Pc, otherwise: Pc },
@@ -77,15 +102,24 @@ with_hot_operations!(define_code);
 #[derive(Default)]
 pub struct Routine {
     pub code: Vec<Code>,
-    /// The instruction that each code came from.
+    /// The instruction that each code came from. An extern has none.
     pub origins: Vec<Inst>,
     /// Constants and flags.
     pub preset: Vec<u64>,
     pub params: usize,
     pub frame_size: usize,
+    /// The registers that the collector must see.
+    pub references: Vec<Reg>,
     pub lists: Vec<Reg>,
     /// An operation, its operands' type and its result's.
     pub operations: Vec<(Op, Type, Type)>,
     /// Each is sorted by the tested value.
     pub tables: Vec<Vec<(u64, Pc)>>,
+}
+
+impl Routine {
+    /// A list that begins with its length.
+    pub fn counted_list(&self, list: u32) -> &[Reg] {
+        &self.lists[list as usize + 1..][..self.lists[list as usize] as usize]
+    }
 }

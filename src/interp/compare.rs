@@ -17,12 +17,17 @@ pub fn compare(before: &Outcome, after: &Outcome) -> Comparison {
     let stop =
         |outcome: &Outcome| outcome.stop.as_ref().map(|stop| (stop.cause, stop.diagnostic.message.clone()));
     match (stop(before), stop(after)) {
+        _ if before.saw_cleared_weak || after.saw_cleared_weak => {
+            NotCompared("a run saw a cleared weak reference, which depends on the collector".into())
+        }
         (Some((Cause::Fault, message)), _) => NotCompared(format!("the original faults: {message}")),
-        (Some((Cause::Limit, message)), _) => NotCompared(format!("the original did not finish: {message}")),
+        (Some((Cause::Limit | Cause::Missing, message)), _) => {
+            NotCompared(format!("the original did not finish: {message}"))
+        }
         _ if before.shows_address => {
             NotCompared("the original shows an address, which passes may change".into())
         }
-        (_, Some((Cause::Limit, message))) => {
+        (_, Some((Cause::Limit | Cause::Missing, message))) => {
             NotCompared(format!("the new program did not finish: {message}"))
         }
         (_, Some((Cause::Fault, message))) => Different(format!("the new program faults: {message}")),

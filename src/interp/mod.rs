@@ -3,7 +3,8 @@
 mod code;
 mod compare;
 mod compile;
-mod definedness;
+mod externs;
+mod heap;
 mod machine;
 mod memory;
 mod show;
@@ -36,9 +37,9 @@ impl Default for Limits {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Counters {
     pub executed: u64,
-    /// Heap allocations. Stack slots are not among them.
+    /// Objects and `alloc`s. Stack slots and constructors without fields are not among them.
     pub allocations: u64,
-    /// The cells of those allocations.
+    /// Their cells and fields, and a header for each object.
     pub words: u64,
     /// The most calls that were active at once, `main` included.
     pub max_depth: u64,
@@ -53,6 +54,8 @@ pub struct Outcome {
     pub stop: Option<Stop>,
     /// The output or the result holds an address, which no pass has to keep.
     pub shows_address: bool,
+    /// What it did may depend on when garbage was collected.
+    pub saw_cleared_weak: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +70,8 @@ pub enum Cause {
     /// The run came to its end with memory still allocated.
     Leak,
     Limit,
+    /// It needs an extern that the interpreter does not provide.
+    Missing,
 }
 
 /// Why the machine cannot go on. The machine adds the place.

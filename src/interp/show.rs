@@ -1,10 +1,69 @@
-//! Values as `print` shows them, which is as Bril's reference interpreter does.
+//! Values as `print` shows them, which is as Bril's reference interpreter does for its types.
 
 use std::fmt::Write;
 
-use crate::ir::{Const, Type};
+use super::heap::{Heap, Kind};
+use super::{Trap, Trapped};
+use crate::ir::{Const, Ctor, Type, Types};
 
-pub fn show(output: &mut String, ty: Type, bits: u64) {
+/// Stops early once the output is longer than `limit`. Returns whether it showed an address.
+pub fn show(
+    output: &mut String,
+    limit: usize,
+    types: &Types,
+    heap: &Heap,
+    value: (Type, u64),
+) -> Trapped<bool> {
+    let mut shows_address = false;
+    // The objects that are open, each with how many of its fields are done.
+    let mut open: Vec<(u64, usize)> = Vec::new();
+    let mut next = Some(value);
+    while output.len() <= limit {
+        match next.take() {
+            Some((ty, bits)) if !types.is_object(ty) => {
+                shows_address |= types.pointee(ty).is_some();
+                scalar(output, ty, bits);
+            }
+            Some((_, bits)) if bits & 1 == 1 => output.push_str(&types.ctors[Ctor::of_tag(bits)].name),
+            Some(_) if open.len() > heap.size() => {
+                return Err(Trap::fault("this value contains itself, so it cannot be shown"));
+            }
+            Some((_, object)) => open.push((object, 0)),
+            None => {}
+        }
+        let Some((object, done)) = open.last_mut() else { break };
+        next = advance(output, types, heap, *object, *done);
+        *done += 1;
+        open.pop_if(|_| next.is_none());
+    }
+    Ok(shows_address)
+}
+
+/// Writes what precedes an object's next field, and returns that field. After the last, it closes the object.
+fn advance(output: &mut String, types: &Types, heap: &Heap, object: u64, done: usize) -> Option<(Type, u64)> {
+    let (shape, fields) = (heap.shape(object), heap.fields(object));
+    let width = shape.fields.len();
+    let [name, start, end] = match shape.kind {
+        Kind::Weak | Kind::Closure(_) => {
+            output.push_str(if shape.kind == Kind::Weak { "<weak>" } else { "<closure>" });
+            return None;
+        }
+        Kind::Tuple => ["", "(", ")"],
+        Kind::Ctor(ctor) => [&types.ctors[ctor].name, "(", ")"],
+        Kind::Array | Kind::Vector if width == 1 || fields.is_empty() => ["", "[", "]"],
+        Kind::Array | Kind::Vector => ["", "[(", ")]"],
+    };
+    output.extend([name, start].into_iter().filter(|_| done == 0));
+    output.push_str(match done {
+        _ if done == fields.len() => end,
+        0 => "",
+        _ if width > 1 && done.is_multiple_of(width) => "), (",
+        _ => ", ",
+    });
+    fields.get(done).map(|&bits| (shape.fields[done % width].0, bits))
+}
+
+fn scalar(output: &mut String, ty: Type, bits: u64) {
     match ty {
         Type::CHAR => output.extend(char::from_u32(bits as u32)),
         _ if ty.is_float() => output.push_str(&float(f64::from_bits(bits))),

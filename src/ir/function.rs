@@ -66,6 +66,29 @@ type Links<T> = (PackedOption<T>, PackedOption<T>);
 /// The first and the last.
 type Ends<T> = (PackedOption<T>, PackedOption<T>);
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Function,
+    /// A function that may be replaced at run time, so its calls must stay calls.
+    NoInline,
+    Global,
+    MutableGlobal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Linkage {
+    #[default]
+    Private,
+    /// `main`; or anything in a text that has no `main` and exports nothing.
+    Root,
+    Export,
+    /// Another unit's export, with a copy of its body.
+    Summary,
+    /// Its body is elsewhere.
+    Extern,
+}
+
 /// The first block is the entry. It has no parameters, and no edge leads to it.
 #[derive(Clone, Default)]
 pub struct Function {
@@ -73,6 +96,9 @@ pub struct Function {
     pub span: Span,
     pub params: Vec<Value>,
     pub results: Vec<Type>,
+    pub role: Role,
+    pub linkage: Linkage,
+    pub removed: bool,
     pub values: PrimaryMap<Value, ValueData>,
     insts: PrimaryMap<Inst, InstNode>,
     blocks: PrimaryMap<Block, BlockData>,
@@ -81,6 +107,36 @@ pub struct Function {
 
 /// Reading.
 impl Function {
+    /// Code that we cannot see may use it, so it must keep its types.
+    pub fn is_public(&self) -> bool {
+        self.linkage != Linkage::Private
+    }
+
+    pub fn is_global(&self) -> bool {
+        matches!(self.role, Role::Global | Role::MutableGlobal)
+    }
+
+    pub fn param_types(&self) -> impl Iterator<Item = Type> {
+        self.params.iter().map(|&param| self[param].ty)
+    }
+
+    /// The types of its results, values and literals, in the order of the text.
+    pub fn mentioned_types(&self) -> impl Iterator<Item = Type> {
+        let in_block = |block: Block| {
+            let operands = self.insts(block).flat_map(|inst| {
+                self[inst]
+                    .operands()
+                    .map(|(_, operand)| operand)
+                    .chain(self[inst].results.iter().map(|&result| result.into()))
+            });
+            self[block].params.iter().map(|&param| param.into()).chain(operands)
+        };
+        let operands = self.vars().map(Operand::from).chain(self.blocks().flat_map(in_block));
+        self.param_types()
+            .chain(self.results.iter().copied())
+            .chain(operands.map(|operand| self.type_of(operand)))
+    }
+
     pub fn entry(&self) -> Block {
         self.order.0.expect("a function has a block")
     }
@@ -185,8 +241,15 @@ impl Function {
 
     /// A literal, or a value that is defined as one.
     pub fn constant(&self, operand: Operand) -> Option<Const> {
-        let definition = operand.value().and_then(|value| self.defining_inst(value)).map(|inst| &self[inst]);
-        definition.filter(|inst| inst.op == Op::Copy).map_or(operand, |copy| copy.args[0]).constant()
+        self.definition(operand)
+            .filter(|inst| inst.op == Op::Copy)
+            .map_or(operand, |copy| copy.args[0])
+            .constant()
+    }
+
+    /// The one instruction that gives the operand its value.
+    pub fn definition(&self, operand: Operand) -> Option<&InstData> {
+        self.defining_inst(operand.value()?).map(|inst| &self[inst])
     }
 
     pub fn type_of(&self, operand: Operand) -> Type {

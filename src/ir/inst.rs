@@ -135,6 +135,7 @@ impl Slot {
 }
 
 /// `br` has the true edge first. `switch` has the default edge first, and `args[i]` selects `edges[i]`.
+/// In a `case`, `args[i + 1]` selects `edges[i]`, and an edge after those is the default.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InstData {
     pub op: Op,
@@ -198,14 +199,20 @@ impl InstData {
         own.chain(passed)
     }
 
+    /// Whether a `case` has a default edge.
+    pub fn has_default(&self) -> bool {
+        self.edges.len() == self.args.len()
+    }
+
     pub fn reads(&self) -> impl Iterator<Item = Value> {
         self.operands().filter_map(|(_, operand)| operand.value())
     }
 
-    /// The edge that a `br` or `switch` takes on this value.
+    /// The edge that a `br`, `switch` or `case` takes on this value or constructor.
     pub fn edge_taken(&self, tested: Const) -> usize {
         match self.op {
             Op::Br => usize::from(tested.bits == 0),
+            Op::Case => self.args[1..].iter().take_while(|&&arm| arm != tested.into()).count(),
             _ => (1..self.args.len()).find(|&arm| self.args[arm] == tested.into()).unwrap_or(0),
         }
     }

@@ -98,7 +98,7 @@ fn on_floats(op: Op, ty: Type, a: f64, b: f64) -> u64 {
 #[inline(always)]
 fn compare<T: PartialOrd>(op: Op, a: T, b: T) -> u64 {
     u64::from(match op {
-        Op::Eq => a == b,
+        Op::Eq | Op::Equal | Op::Same => a == b,
         Op::Ne => a != b,
         Op::Lt | Op::Ult => a < b,
         Op::Le | Op::Ule => a <= b,

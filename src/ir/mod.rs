@@ -2,10 +2,12 @@
 //!
 //! Entities are 32-bit ids into their function. An id is never reused: a removed entity is only detached.
 
+mod datatypes;
 mod function;
 mod inst;
 mod meaning;
 mod names;
+mod nesting;
 mod ops;
 mod source;
 mod types;
@@ -15,13 +17,16 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-pub use function::{BlockData, Def, Function, ValueData};
+pub use datatypes::{Constructor, Datatype};
+pub use function::{BlockData, Def, Function, Linkage, Role, ValueData};
 pub use inst::{Const, Edge, InstData, Operand, Slot};
 pub use meaning::{ArithmeticFault, evaluate};
 pub use names::{FreshNames, Name, Names, escape, is_name_part, is_name_start};
-pub use ops::{Class, Effect, Op, OpInfo, Typing};
+pub use nesting::NESTING_LIMIT;
+pub use ops::{Class, Effect, Member, Op, OpInfo, Typing};
 pub use source::{Diagnostic, Span};
-pub use types::{Type, TypeData, Types};
+pub use types::{Field, MOST_FIELDS, Type, TypeData, Types};
+pub use typing::Yield;
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
@@ -30,27 +35,52 @@ macro_rules! ids {
         entity_impl!($name, stringify!($name));
     )*};
 }
-ids!(Func, Block, Inst, Value);
+ids!(Func, Block, Inst, Value, Data, Ctor);
 
 #[derive(Clone, Default)]
 pub struct Module {
     pub names: Names,
     pub types: Types,
+    /// Externs and globals too: a global is the function that computes its first value.
     pub functions: PrimaryMap<Func, Function>,
 }
 
 impl Module {
+    /// The functions and globals that have a body.
     pub fn funcs(&self) -> impl Iterator<Item = Func> + use<> {
-        self.functions.keys()
+        self.items().filter(|&func| self[func].linkage != Linkage::Extern).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The functions and globals, externs included.
+    pub fn items(&self) -> impl Iterator<Item = Func> {
+        self.functions.keys().filter(|&func| !self[func].removed)
+    }
+
+    /// The order in which globals get their first values: other units' first, then that of the text.
+    pub fn globals_in_order(&self) -> Vec<Func> {
+        let mut globals: Vec<Func> = self.funcs().filter(|&func| self[func].is_global()).collect();
+        globals.sort_by_key(|&global| self[global].linkage != Linkage::Summary);
+        globals
+    }
+
+    /// The function itself, unless it is an extern. A step needs a body to be shown in.
+    pub fn with_body(&self, func: Func) -> Func {
+        let has_body = |&func: &Func| self[func].linkage != Linkage::Extern;
+        Some(func).filter(has_body).or_else(|| self.items().find(has_body)).expect("a module has a function")
     }
 
     pub fn func_name(&self, func: Func) -> String {
         self.names.show(self[func].name).to_string()
     }
 
-    /// Finds a function by its printed name.
+    /// The functions and globals that have a body, or had one before a pass removed them.
+    pub fn ever_defined(&self) -> impl Iterator<Item = Func> {
+        self.functions.keys().filter(|&func| self[func].linkage != Linkage::Extern)
+    }
+
+    /// Finds one of those by its printed name.
     pub fn find(&self, name: &str) -> Option<Func> {
-        self.funcs().find(|&func| self.func_name(func) == name)
+        self.ever_defined().find(|&func| self.func_name(func) == name)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The table of operations: spelling, types, effects and laws.
 
-use super::{Func, Type};
+use cranelift_entity::packed_option::PackedOption;
+
+use super::{Ctor, Field, Func, Type};
 
 pub struct OpInfo {
     pub name: &'static str,
@@ -72,6 +74,24 @@ impl Class {
             Class::Bits => "integers or bools",
             Class::Scalar => "numbers, chars or bools",
         }
+    }
+}
+
+/// A field of a tuple, or of a constructor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Member(PackedOption<Ctor>, u8);
+
+impl Member {
+    pub fn new(ctor: Option<Ctor>, index: usize) -> Self {
+        Self(ctor.into(), index as u8)
+    }
+
+    pub fn ctor(self) -> Option<Ctor> {
+        self.0.expand()
+    }
+
+    pub fn index(self) -> usize {
+        self.1.into()
     }
 }
 
@@ -155,17 +175,41 @@ operations! {
         Load        "load"        Own(1),          Reads;
         Store       "store"       Own(2),          Acts;
         Free        "free"        Own(1),          Acts;
+        Array       "array"       Variadic,        Allocates;
+        Length      "length"      Own(1),          Pure;
+        Freeze      "freeze"      Own(1),          Reads;
+        Weak        "weak"        Own(1),          Allocates;
+        WeakGet     "weakget"     Own(1),          Reads;
+        Alive       "alive"       Own(1),          Reads;
+        Equal       "equal"       Compare(Any),    Faults commutative;
+        Same        "same"        Compare(Any),    Pure commutative;
+        Apply       "apply"       Variadic,        Acts;
         Print       "print"       Variadic,        Acts;
         Jump        "jump"        Terminator,      Acts;
         Fall        "fall"        Terminator,      Acts;
         Br          "br"          Terminator,      Acts;
         Switch      "switch"      Terminator,      Acts;
+        Case        "case"        Terminator,      Acts;
         Ret         "ret"         Terminator,      Acts;
         End         "end"         Terminator,      Acts;
         Unreachable "unreachable" Terminator,      Acts;
     }
     with_payload {
-        Call(Func)  "call"        Variadic,        Acts;
+        // `Module::effect` sharpens these where the object or the global is mutable.
+        Call(Func)       "call"      Variadic, Acts;
+        Closure(Func)    "closure"   Variadic, Pure;
+        Global(Func)     "@"         Own(0),   Faults;
+        SetGlobal(Func)  "@"         Own(1),   Acts;
+        // Holds a bit for each mutable field.
+        Tuple(u32)       "tuple"     Variadic, Pure;
+        Construct(Ctor)  "construct" Variadic, Pure;
+        Field(Member)    "field"     Own(1),   Faults;
+        SetField(Member) "setfield"  Own(2),   Acts;
+        // These two hold the number of fields in an element, and the next two the index of one.
+        ArrayOf(u8)      "arrayof"   Variadic, Allocates;
+        VectorOf(u8)     "vectorof"  Variadic, Pure;
+        At(u8)           "at"        Own(2),   Faults;
+        SetAt(u8)        "setat"     Own(3),   Acts;
     }
 }
 
@@ -187,9 +231,60 @@ impl Op {
         matches!(self, Op::Copy | Op::Set | Op::Get)
     }
 
-    /// The same operands always give the same result.
-    pub fn is_repeatable(self) -> bool {
-        self.info().effect <= Effect::Faults
+    pub fn is_call(self) -> bool {
+        matches!(self, Op::Call(_) | Op::Apply)
+    }
+
+    /// It makes a new object from its operands.
+    pub fn is_object_literal(self) -> bool {
+        matches!(self, Op::Tuple(_) | Op::Construct(_) | Op::ArrayOf(_) | Op::VectorOf(_))
+    }
+
+    /// The constructor that it builds, or whose field it accesses.
+    pub fn ctor(self) -> Option<Ctor> {
+        match self {
+            Op::Construct(ctor) => Some(ctor),
+            Op::Field(member) | Op::SetField(member) => member.ctor(),
+            _ => None,
+        }
+    }
+
+    /// The same construction or access, for another constructor. An access to none is one to a tuple.
+    pub fn with_ctor(self, ctor: Option<Ctor>) -> Op {
+        match self {
+            Op::Construct(old) => Op::Construct(ctor.unwrap_or(old)),
+            Op::Field(member) => Op::Field(Member::new(ctor, member.index())),
+            Op::SetField(member) => Op::SetField(Member::new(ctor, member.index())),
+            other => other,
+        }
+    }
+
+    /// The same access, to another field.
+    pub fn with_index(self, index: usize) -> Op {
+        match self {
+            Op::Field(member) => Op::Field(Member::new(member.ctor(), index)),
+            Op::SetField(member) => Op::SetField(Member::new(member.ctor(), index)),
+            Op::At(_) => Op::At(index as u8),
+            Op::SetAt(_) => Op::SetAt(index as u8),
+            other => other,
+        }
+    }
+
+    /// Builds a tuple with these fields.
+    pub fn tuple(fields: &[Field]) -> Op {
+        Op::Tuple(fields.iter().rev().fold(0, |mutable, field| mutable << 1 | u32::from(field.mutable)))
+    }
+
+    /// The function or global that it names.
+    pub fn target(mut self) -> Option<Func> {
+        self.target_mut().copied()
+    }
+
+    pub fn target_mut(&mut self) -> Option<&mut Func> {
+        match self {
+            Op::Call(func) | Op::Closure(func) | Op::Global(func) | Op::SetGlobal(func) => Some(func),
+            _ => None,
+        }
     }
 
     /// It is written with a type, as in `cast<f64>(x)`.
@@ -203,5 +298,12 @@ impl Op {
             [(Op::Lt, Op::Gt), (Op::Le, Op::Ge), (Op::Ult, Op::Ugt), (Op::Ule, Op::Uge)];
         let mirror = |&(a, b): &(Op, Op)| (a == self).then_some(b).or((b == self).then_some(a));
         if self.info().commutative { Some(self) } else { PAIRS.iter().find_map(mirror) }
+    }
+}
+
+impl Effect {
+    /// The same operands always give the same result.
+    pub fn is_repeatable(self) -> bool {
+        self <= Effect::Faults
     }
 }

@@ -1,18 +1,58 @@
-//! Interned types. Scalars have fixed ids, so asking about one needs no table.
+//! Interned types, and the datatypes that a module declares. Scalars have fixed ids, so asking about one
+//! needs no table. A type's parts are interned before it, so they have lower ids.
 
 use std::fmt::{self, Display};
 use std::ops::Index;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use cranelift_entity::PrimaryMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Const, Constructor, Ctor, Data, Datatype, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub ty: Type,
+    pub mutable: bool,
+}
+
+/// In a tuple, a constructor or a sequence's element.
+pub const MOST_FIELDS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
     Scalar(&'static str),
     Ptr(Type),
+    Tuple(Box<[Field]>),
+    /// Holds its row: the fields of one element, as an immutable tuple type. They lie in line.
+    Array(Type),
+    Vector(Type),
+    Weak(Type),
+    /// A closure. The first `params` types are its parameters, and the rest its results.
+    Fn {
+        params: usize,
+        types: Box<[Type]>,
+    },
+    Data(Data),
+}
+
+impl TypeData {
+    /// The types directly inside it. A datatype is known by its name, and has none.
+    pub fn parts(&self) -> Vec<Type> {
+        match self {
+            Self::Scalar(_) | Self::Data(_) => Vec::new(),
+            Self::Ptr(part) | Self::Array(part) | Self::Vector(part) | Self::Weak(part) => vec![*part],
+            Self::Tuple(fields) => fields.iter().map(|field| field.ty).collect(),
+            Self::Fn { types, .. } => types.to_vec(),
+        }
+    }
+
+    pub fn row(types: impl IntoIterator<Item = Type>) -> Self {
+        Self::Tuple(types.into_iter().map(|ty| Field { ty, mutable: false }).collect())
+    }
 }
 
 const SCALARS: [&str; 12] =
@@ -68,35 +108,197 @@ impl Type {
     }
 }
 
+/// A type that would print with more parts than this prints through an alias.
+const LARGEST_SPELLED: u32 = 24;
+
 #[derive(Clone)]
 pub struct Types {
-    table: IndexSet<TypeData, FxBuildHasher>,
+    /// Each type, with how many parts it prints with.
+    table: IndexMap<TypeData, u32, FxBuildHasher>,
+    aliases: FxHashMap<Type, Box<str>>,
+    /// Datatypes and aliases.
+    by_name: FxHashMap<Box<str>, Type>,
+    ctors_by_name: FxHashMap<Box<str>, Ctor>,
+    latest_version: FxHashMap<Box<str>, u32>,
+    pub datatypes: PrimaryMap<Data, Datatype>,
+    pub ctors: PrimaryMap<Ctor, Constructor>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        Self { table: SCALARS.into_iter().map(TypeData::Scalar).collect() }
+        let table = SCALARS.into_iter().map(|name| (TypeData::Scalar(name), 1)).collect();
+        let (aliases, by_name, ctors_by_name, latest_version, datatypes, ctors) = Default::default();
+        Self { table, aliases, by_name, ctors_by_name, latest_version, datatypes, ctors }
     }
 }
 
 impl Types {
     pub fn intern(&mut self, data: TypeData) -> Type {
-        Type(self.table.insert_full(data).0 as u32)
+        self.find(&data).unwrap_or_else(|| {
+            let size =
+                self.spelled_parts(&data).into_iter().map(|part| self.printed_size(part)).sum::<u32>() + 1;
+            Type(self.table.insert_full(data, size).0 as u32)
+        })
+    }
+
+    pub fn find(&self, data: &TypeData) -> Option<Type> {
+        self.table.get_index_of(data).map(|index| Type(index as u32))
     }
 
     pub fn pointee(&self, ty: Type) -> Option<Type> {
-        match self[ty] {
-            TypeData::Ptr(pointee) => Some(pointee),
-            TypeData::Scalar(_) => None,
+        if let TypeData::Ptr(pointee) = self[ty] { Some(pointee) } else { None }
+    }
+
+    pub fn datatype(&self, ty: Type) -> Option<Data> {
+        if let TypeData::Data(data) = self[ty] { Some(data) } else { None }
+    }
+
+    pub fn tuple_fields(&self, ty: Type) -> Option<&[Field]> {
+        if let TypeData::Tuple(fields) = &self[ty] { Some(fields) } else { None }
+    }
+
+    /// The fields of an element of an array or a vector.
+    pub fn row(&self, ty: Type) -> Option<&[Field]> {
+        if let TypeData::Array(row) | TypeData::Vector(row) = self[ty] {
+            self.tuple_fields(row)
+        } else {
+            None
         }
     }
 
-    /// Recurses on the type's depth, which readers limit.
+    /// A closure's parameters and results.
+    pub fn signature(&self, ty: Type) -> Option<(&[Type], &[Type])> {
+        if let TypeData::Fn { params, types } = &self[ty] { Some(types.split_at(*params)) } else { None }
+    }
+
+    /// Its values live in the collected heap.
+    pub fn is_object(&self, ty: Type) -> bool {
+        !matches!(self[ty], TypeData::Scalar(_) | TypeData::Ptr(_))
+    }
+
+    /// A tuple whose fields are all immutable, so that nothing can tell it from its fields.
+    pub fn is_plain_tuple(&self, ty: Type) -> bool {
+        self.tuple_fields(ty).is_some_and(|fields| fields.iter().all(|field| !field.mutable))
+    }
+}
+
+/// Names.
+impl Types {
+    pub fn named(&self, name: &str) -> Option<Type> {
+        Type::scalar(name).or_else(|| self.by_name.get(name).copied())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        Type::scalar_names().iter().copied().chain(self.by_name.keys().map(|name| &**name))
+    }
+
+    pub fn ctor_named(&self, name: &str) -> Option<Ctor> {
+        self.ctors_by_name.get(name).copied()
+    }
+
+    /// A tuple, sequence or closure type then prints by the first alias that it got.
+    pub fn add_alias(&mut self, name: &str, ty: Type) {
+        self.by_name.insert(name.into(), ty);
+        if !matches!(self[ty], TypeData::Scalar(_) | TypeData::Data(_)) {
+            self.aliases.entry(ty).or_insert(name.into());
+        }
+    }
+
+    /// It has no constructors, and is not declared yet.
+    pub fn add_datatype(&mut self, name: &str, span: Span) -> Data {
+        let ty = self.intern(TypeData::Data(self.datatypes.next_key()));
+        self.by_name.insert(name.into(), ty);
+        self.datatypes.push(Datatype { name: name.into(), ty, span, ctors: None })
+    }
+
+    /// Its datatype does not list it yet.
+    pub fn add_ctor(&mut self, name: &str, data: Data, fields: Box<[Field]>) -> Ctor {
+        let ctor = self.ctors.push(Constructor { name: name.into(), ty: self.datatypes[data].ty, fields });
+        self.ctors_by_name.insert(name.into(), ctor);
+        ctor
+    }
+
+    /// `List.1`, `List.2` and so on, for a new datatype or constructor.
+    pub fn fresh_name(&mut self, like: &str) -> String {
+        let stem = like
+            .rsplit_once('.')
+            .filter(|(_, digits)| digits.parse::<u32>().is_ok())
+            .map_or(like, |split| split.0);
+        let latest = self.latest_version.entry(stem.into()).or_default();
+        loop {
+            *latest += 1;
+            let name = format!("{stem}.{latest}");
+            if !self.by_name.contains_key(&*name) && !self.ctors_by_name.contains_key(&*name) {
+                return name;
+            }
+        }
+    }
+}
+
+/// Printing.
+impl Types {
+    /// The parts that its spelling mentions: a sequence spells the fields of its row.
+    pub fn spelled_parts(&self, data: &TypeData) -> Vec<Type> {
+        if let TypeData::Array(row) | TypeData::Vector(row) = *data {
+            self[row].parts()
+        } else {
+            data.parts()
+        }
+    }
+
+    pub fn has_alias(&self, ty: Type) -> bool {
+        self.aliases.contains_key(&ty)
+            || (self.table[ty.0 as usize] > LARGEST_SPELLED && self.pointee(ty).is_none())
+    }
+
+    fn printed_size(&self, ty: Type) -> u32 {
+        if self.has_alias(ty) { 1 } else { self.table[ty.0 as usize] }
+    }
+
     pub fn show(&self, ty: Type) -> Box<dyn Display + '_> {
-        Box::new(fmt::from_fn(move |out| match self[ty] {
+        if !self.has_alias(ty) {
+            return Box::new(self.spell(ty));
+        }
+        let invented = || {
+            (0..)
+                .map(|marks| format!("T{}{}", ty.0, "_".repeat(marks)))
+                .find(|name| self.named(name).is_none())
+        };
+        Box::new(self.aliases.get(&ty).map(ToString::to_string).or_else(invented).unwrap_or_default())
+    }
+
+    /// The type without its own alias. Aliases and the readers' nesting limit bound the recursion.
+    pub fn spell(&self, ty: Type) -> impl Display {
+        let list =
+            |types: &[Type]| types.iter().map(|&ty| self.show(ty).to_string()).collect::<Vec<_>>().join(", ");
+        fmt::from_fn(move |out| match self[ty] {
             TypeData::Scalar(name) => out.write_str(name),
+            TypeData::Data(data) => out.write_str(&self.datatypes[data].name),
             TypeData::Ptr(pointee) => write!(out, "ptr<{}>", self.show(pointee)),
-        }))
+            TypeData::Weak(target) => write!(out, "weak<{}>", self.show(target)),
+            TypeData::Array(row) => write!(out, "array<{}>", list(&self[row].parts())),
+            TypeData::Vector(row) => write!(out, "vector<{}>", list(&self[row].parts())),
+            TypeData::Tuple(ref fields) => self.show_fields(fields).fmt(out),
+            TypeData::Fn { params, ref types } => match types.split_at(params) {
+                (params, []) => write!(out, "fn({})", list(params)),
+                (params, &[result]) => write!(out, "fn({}) -> {}", list(params), self.show(result)),
+                (params, results) => write!(out, "fn({}) -> [{}]", list(params), list(results)),
+            },
+        })
+    }
+
+    pub fn show_fields(&self, fields: &[Field]) -> String {
+        let show =
+            |field: &Field| format!("{}{}", if field.mutable { "mut " } else { "" }, self.show(field.ty));
+        format!("({})", fields.iter().map(show).collect::<Vec<_>>().join(", "))
+    }
+
+    /// A literal, without a type suffix.
+    pub fn show_const(&self, constant: Const) -> impl Display {
+        fmt::from_fn(move |out| match self.ctor_of(constant) {
+            Some(ctor) => out.write_str(&self.ctors[ctor].name),
+            None => constant.fmt(out),
+        })
     }
 }
 
@@ -104,6 +306,6 @@ impl Index<Type> for Types {
     type Output = TypeData;
 
     fn index(&self, ty: Type) -> &TypeData {
-        &self.table[ty.0 as usize]
+        self.table.get_index(ty.0 as usize).expect("the type is this module's").0
     }
 }

@@ -40,6 +40,16 @@ pub struct Rect {
     pub height: i32,
 }
 
+impl Rect {
+    pub fn meets(&self, other: &Rect) -> bool {
+        let overlap = |a: i32, a_length: i32, b: i32, b_length: i32| {
+            a <= b.saturating_add(b_length) && b <= a.saturating_add(a_length)
+        };
+        overlap(self.x, self.width, other.x, other.width)
+            && overlap(self.y, self.height, other.y, other.height)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     pub from: usize,
@@ -53,6 +63,19 @@ pub struct Route {
     pub points: Vec<Point>,
     /// It closes a cycle, and runs upwards.
     pub back: bool,
+}
+
+impl Route {
+    pub fn meets(&self, rect: &Rect) -> bool {
+        self.points.array_windows().any(|[a, b]| {
+            rect.meets(&Rect {
+                x: a.x.min(b.x),
+                y: a.y.min(b.y),
+                width: (a.x - b.x).abs(),
+                height: (a.y - b.y).abs(),
+            })
+        })
+    }
 }
 
 /// Nodes and routes are in the order of the input.

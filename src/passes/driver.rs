@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Options, PRESETS, Pass, REPEAT_OPTIONS, Stage};
+use super::{Options, PRESETS, Pass, REPEAT_OPTIONS, Stage, Work};
 use crate::ir::{Func, Module};
 use crate::trace::{Editor, Flow, History};
 use crate::words::did_you_mean;
@@ -66,8 +66,9 @@ impl Plan {
     /// Returns the history at its end, and how often each stage ran.
     pub fn run(&self, module: Module) -> (History, Vec<u32>) {
         let count = self.stages.len();
-        let idle_at = vec![SecondaryMap::new(); count];
-        let mut driver = Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], idle_at };
+        let last_starts = vec![LastStart::default(); count];
+        let mut driver =
+            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts };
         // A full trace is no failure: the history says that it was cut short.
         driver.sequence(0..count).ok();
         (driver.editor.finish(), driver.rounds)
@@ -87,8 +88,15 @@ struct Driver<'p> {
     plan: &'p Plan,
     editor: Editor,
     rounds: Vec<u32>,
-    /// For each stage and function, the count of rewrites at which the stage last started on it.
-    idle_at: Vec<SecondaryMap<Func, Option<u32>>>,
+    /// By stage.
+    last_starts: Vec<LastStart>,
+}
+
+/// The count of rewrites at which a stage last started.
+#[derive(Clone, Default)]
+struct LastStart {
+    on_module: Option<u32>,
+    on_function: SecondaryMap<Func, Option<u32>>,
 }
 
 impl Driver<'_> {
@@ -117,20 +125,23 @@ impl Driver<'_> {
     }
 
     fn pass(&mut self, number: usize, pass: &Pass, options: &Options) -> Flow<bool> {
-        let mut changed = false;
+        let (before, last) = (self.editor.all_rewrites(), &mut self.last_starts[number]);
         self.rounds[number] += 1;
+        // What nothing has touched since the last round would only give the same remarks again.
+        let is_new = |last: &mut Option<u32>, now: u32| last.replace(now) != Some(now);
+        let work = if is_new(&mut last.on_module, before) { pass.run } else { &[] };
         self.editor.run(number as u32, self.rounds[number] - 1, pass.name, |editor| {
-            for func in editor.module().funcs() {
-                editor.focus(func);
-                let before = editor.rewrites();
-                // A function that nothing has touched since would only give the same remarks again.
-                if self.idle_at[number][func].replace(before) != Some(before) {
-                    (pass.run)(editor, options)?;
-                    changed |= editor.rewrites() != before;
-                }
-            }
-            Ok(())
+            work.iter().try_for_each(|work| match work {
+                Work::Module(run) => run(editor, options),
+                Work::EachFunction(run) => editor.module().funcs().try_for_each(|func| {
+                    if is_new(&mut last.on_function[func], editor.focus(func).rewrites()) {
+                        run(editor, options)
+                    } else {
+                        Ok(())
+                    }
+                }),
+            })
         })?;
-        Ok(changed)
+        Ok(self.editor.all_rewrites() != before)
     }
 }

@@ -3,15 +3,22 @@
 //! Every pass accepts every valid program, and keeps the output and result of any run that does not fault.
 
 mod control;
+mod data;
 mod driver;
+mod inlining;
 mod options;
 mod pipeline;
 mod scalar;
 mod ssa;
 
+pub use data::split_types::tell_join;
 pub use driver::{Plan, Planned};
+pub use inlining::summary;
 pub use options::{Options, REPEAT_OPTIONS, Setting};
 pub use pipeline::{Stage, parse_pipeline, pipeline_text};
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use crate::trace::{Editor, Flow, Rule};
 
@@ -24,11 +31,20 @@ pub const PASSES: &[Pass] = &[
     scalar::gvn::PASS,
     scalar::dce::PASS,
     control::simplify_cfg::PASS,
+    inlining::inline::PASS,
+    inlining::bindings::PASS,
+    data::split_types::PASS,
+    data::prune_constructors::PASS,
+    data::deep_flatten::PASS,
+    data::flatten_params::PASS,
 ];
 
 pub const PRESETS: &[(&str, &str)] = &[
     ("default", "ssa,copy-prop,sccp,fold,gvn,dce,simplify-cfg"),
-    ("max", "ssa,repeat(copy-prop,sccp,fold,gvn,dce,simplify-cfg)"),
+    (
+        "max",
+        "ssa,repeat(inline,split-types,prune-constructors,deep-flatten,flatten-params,copy-prop,sccp,fold,gvn,dce,simplify-cfg)",
+    ),
 ];
 
 pub struct Pass {
@@ -38,8 +54,24 @@ pub struct Pass {
     pub idle: &'static str,
     /// The passes that may give it work, most likely first.
     pub helped_by: &'static [&'static str],
+    pub lens: Option<Lens>,
     pub options: &'static [Setting],
     pub rules: &'static [&'static Rule],
-    /// Called once for each function.
-    pub run: fn(&mut Editor, &Options) -> Flow,
+    pub run: &'static [Work],
+}
+
+pub enum Work {
+    /// Called with each function in focus.
+    EachFunction(fn(&mut Editor, &Options) -> Flow),
+    Module(fn(&mut Editor, &Options) -> Flow),
+}
+
+/// A view that belongs to some passes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Lens {
+    Flow,
+    Memory,
+    Occurrences,
+    Calls,
 }

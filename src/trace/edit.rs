@@ -5,23 +5,79 @@ use std::mem::{replace, swap};
 use crate::ir::*;
 
 pub enum Edit {
-    AttachInst { inst: Inst, block: Block, before: Option<Inst> },
+    AttachInst {
+        inst: Inst,
+        block: Block,
+        before: Option<Inst>,
+    },
     DetachInst(Inst),
-    AttachBlock { block: Block, before: Option<Block> },
+    AttachBlock {
+        block: Block,
+        before: Option<Block>,
+    },
     DetachBlock(Block),
-    InsertParam { block: Block, index: u32, param: Value },
-    RemoveParam { block: Block, index: u32 },
-    InsertArg { inst: Inst, edge: u32, index: u32, operand: Operand },
-    RemoveArg { inst: Inst, edge: u32, index: u32 },
-    SwapOperand { inst: Inst, slot: Slot, operand: Operand },
-    SwapEdge { inst: Inst, index: u32, edge: Box<Edge> },
-    SwapInst { inst: Inst, data: Box<InstData> },
-    SwapDef { value: Value, def: Def },
+    InsertParam {
+        block: Block,
+        index: u32,
+        param: Value,
+    },
+    RemoveParam {
+        block: Block,
+        index: u32,
+    },
+    InsertArg {
+        inst: Inst,
+        edge: u32,
+        index: u32,
+        operand: Operand,
+    },
+    RemoveArg {
+        inst: Inst,
+        edge: u32,
+        index: u32,
+    },
+    SwapOperand {
+        inst: Inst,
+        slot: Slot,
+        operand: Operand,
+    },
+    SwapEdge {
+        inst: Inst,
+        index: u32,
+        edge: Box<Edge>,
+    },
+    SwapInst {
+        inst: Inst,
+        data: Box<InstData>,
+    },
+    SwapDef {
+        value: Value,
+        def: Def,
+    },
+    SwapType {
+        value: Value,
+        ty: Type,
+    },
+    ToggleAnonymous(Value),
+    /// The parameters, and the types of the results.
+    SwapSignature(Box<(Vec<Value>, Vec<Type>)>),
+    ToggleRemoved,
+    SwapCtors {
+        data: Data,
+        ctors: Option<Box<[Ctor]>>,
+    },
+    SwapFields {
+        ctor: Ctor,
+        fields: Box<[Field]>,
+    },
+    /// The edits that follow are in this function. A step ends in the function that it began in.
+    Focus(Func),
 }
 
 impl Edit {
-    pub fn flip(&mut self, func: &mut Function) {
+    pub fn flip(&mut self, module: &mut Module, focus: &mut Func) {
         use Edit::*;
+        let (func, types) = (&mut module.functions[*focus], &mut module.types);
         match *self {
             AttachInst { inst, block, before } => {
                 func.attach_inst(inst, block, before);
@@ -63,6 +119,16 @@ impl Edit {
                 **data = func.replace_inst(inst, new);
             }
             SwapDef { value, ref mut def } => swap(&mut func.values[value].def, def),
+            SwapType { value, ref mut ty } => swap(&mut func.values[value].ty, ty),
+            ToggleAnonymous(value) => func.values[value].anonymous ^= true,
+            SwapSignature(ref mut signature) => {
+                swap(&mut func.params, &mut signature.0);
+                swap(&mut func.results, &mut signature.1);
+            }
+            ToggleRemoved => func.removed ^= true,
+            SwapCtors { data, ref mut ctors } => swap(&mut types.datatypes[data].ctors, ctors),
+            SwapFields { ctor, ref mut fields } => swap(&mut types.ctors[ctor].fields, fields),
+            Focus(ref mut other) => swap(focus, other),
         }
     }
 }

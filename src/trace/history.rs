@@ -39,6 +39,8 @@ struct Record {
     func: Func,
     first_fact: u32,
     first_edit: u32,
+    /// It is in a group, and not last: the program after it need not verify.
+    pending: bool,
 }
 
 #[derive(Default)]
@@ -48,24 +50,35 @@ pub(super) struct Log {
     pub edits: Vec<Edit>,
     listed_facts: usize,
     pub cut_short: bool,
+    in_group: bool,
 }
 
 impl Log {
     /// Starts a step, unless the trace is full. The edits that follow belong to it.
     pub fn open(&mut self, rule: &'static Rule, func: Func, facts: impl IntoIterator<Item = Fact>) -> bool {
         let details = self.facts.len() + self.listed_facts + self.edits.len();
-        self.cut_short |= self.records.len() >= STEP_LIMIT || details >= DETAIL_LIMIT;
+        let finishing_group = self.in_group && self.records.last().is_some_and(|last| last.pending);
+        self.cut_short |= !finishing_group && (self.records.len() >= STEP_LIMIT || details >= DETAIL_LIMIT);
         if !self.cut_short {
             let (first_fact, first_edit) = (self.facts.len() as u32, self.edits.len() as u32);
-            self.records.push(Record { rule, func, first_fact, first_edit });
+            self.records.push(Record { rule, func, first_fact, first_edit, pending: self.in_group });
             self.facts
                 .extend(facts.into_iter().inspect(|fact| self.listed_facts += fact.items().len().max(1) - 1));
         }
         !self.cut_short
     }
 
+    pub fn set_in_group(&mut self, in_group: bool) {
+        self.in_group = in_group;
+        self.records.last_mut().into_iter().for_each(|last| last.pending = false);
+    }
+
     pub fn len(&self) -> u32 {
         self.records.len() as u32
+    }
+
+    fn edits_of(&self, number: u32) -> Range<usize> {
+        self.range(number, |record| record.first_edit, self.edits.len())
     }
 
     fn range(&self, number: u32, first: fn(&Record) -> u32, total: usize) -> Range<usize> {
@@ -109,6 +122,39 @@ impl History {
         Step { rule, func, facts: &self.log.facts[facts] }
     }
 
+    /// The first position from here on that is not inside a group, where the program verifies and can run.
+    pub fn settled(&self, position: u32) -> u32 {
+        let pending = |&position: &u32| position > 0 && self.log.records[position as usize - 1].pending;
+        (position.min(self.steps())..)
+            .find(|position| !pending(position))
+            .expect("a trace does not end inside a group")
+    }
+
+    /// The step's function, and any others that it edits. They may repeat.
+    pub fn functions_of(&self, number: u32) -> impl Iterator<Item = Func> {
+        let others = self.log.edits[self.log.edits_of(number)]
+            .iter()
+            .filter_map(|edit| if let Edit::Focus(func) = *edit { Some(func) } else { None });
+        [self.step(number).func].into_iter().chain(others)
+    }
+
+    /// The step changes nothing that another function depends on.
+    pub fn is_local(&self, number: u32) -> bool {
+        use Edit::*;
+        let is_shared = |edit: &Edit| {
+            matches!(
+                edit,
+                Focus(_)
+                    | SwapType { .. }
+                    | SwapSignature(_)
+                    | ToggleRemoved
+                    | SwapCtors { .. }
+                    | SwapFields { .. }
+            )
+        };
+        !self.log.edits[self.log.edits_of(number)].iter().any(is_shared)
+    }
+
     /// The program at the current position.
     pub fn module(&self) -> &Module {
         &self.module
@@ -128,13 +174,13 @@ impl History {
     }
 
     fn flip(&mut self, number: u32, backwards: bool) {
-        let func = &mut self.module[self.log.records[number as usize - 1].func];
-        let range = self.log.range(number, |record| record.first_edit, self.log.edits.len());
+        let mut focus = self.log.records[number as usize - 1].func;
+        let range = self.log.edits_of(number);
         let edits = self.log.edits[range].iter_mut();
         if backwards {
-            edits.rev().for_each(|edit| edit.flip(func));
+            edits.rev().for_each(|edit| edit.flip(&mut self.module, &mut focus));
         } else {
-            edits.for_each(|edit| edit.flip(func));
+            edits.for_each(|edit| edit.flip(&mut self.module, &mut focus));
         }
     }
 

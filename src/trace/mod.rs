@@ -5,12 +5,14 @@
 mod edit;
 mod editor;
 mod history;
+mod rewrite;
 mod rule;
 mod sentence;
 mod uses;
 
-pub use editor::{Editor, Flow, Full, Notes, Rewrite};
+pub use editor::{Editor, Flow, Full, Notes};
 pub use history::{History, Run, STEP_LIMIT, Step};
+pub use rewrite::Rewrite;
 pub use rule::{Cell, Fact, Kind, Rule};
 pub use sentence::Wording;
 pub use uses::Uses;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::ir::{Block, Const, Func, Inst, Operand, Value};
+use crate::ir::{Block, Const, Ctor, Func, Inst, Operand, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +75,8 @@ pub enum Fact {
     Block(Block),
     Edge(Block, Block),
     Func(Func),
+    Type(Type),
+    Ctor(Ctor),
     Number(usize),
     /// A number with its noun in the singular.
     Count(u32, &'static &'static str),
@@ -113,6 +115,8 @@ into_facts! {
     Inst => Fact::Inst,
     Block => Fact::Block,
     Func => Fact::Func,
+    Type => Fact::Type,
+    Ctor => Fact::Ctor,
     usize => Fact::Number,
     &'static str => Fact::Text,
 }

@@ -29,7 +29,8 @@ fn for_each_function(mut check: impl FnMut(&Function, &Cfg, &Dominators)) {
         if case.seed % 2 == 0 {
             case.text = arbitrary_graph(&mut Rng::with_seed(case.seed));
         }
-        for func in read(&case.text).functions.values() {
+        let module = read(&case.text);
+        for func in module.funcs().map(|func| &module[func]) {
             let cfg = Cfg::new(func);
             check(func, &cfg, &Dominators::new(&cfg));
         }

@@ -3,7 +3,7 @@
 use passwalk::engine::{Finding, Session};
 use passwalk::facts;
 use passwalk::ir::{InstData, Op};
-use passwalk::passes::{Options, PASSES, Pass, Stage};
+use passwalk::passes::{Options, PASSES, Pass, Stage, Work};
 use passwalk::trace::{Editor, Flow, Rule};
 
 const SWAP: Rule = Rule::rewrite("swap", "{inst} gets its operands the other way round.");
@@ -32,8 +32,8 @@ fn drop_products(editor: &mut Editor, _: &Options) -> Flow {
 }
 
 const TABLE: &[Pass] = &[
-    Pass { name: "swap", rules: &[&SWAP], run: swap_operands, ..PASSES[0] },
-    Pass { name: "drop", rules: &[&DROP], run: drop_products, ..PASSES[0] },
+    Pass { name: "swap", rules: &[&SWAP], run: &[Work::EachFunction(swap_operands)], ..PASSES[0] },
+    Pass { name: "drop", rules: &[&DROP], run: &[Work::EachFunction(drop_products)], ..PASSES[0] },
 ];
 
 fn finding(body: &str, pipeline: &[&str]) -> Finding {

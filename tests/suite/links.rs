@@ -40,7 +40,7 @@ fn a_link_restores_the_whole_workspace() {
         step: open(PROGRAM, "fold").step_name(1),
         selection: Some(Selection { function: "main".into(), block: "entry".into() }),
         show: Show { remarks: true, analyses: true, function: Some("main".into()) },
-        view: ViewSettings { phi: true, compact: true, panels: vec!["run".into()] },
+        view: ViewSettings { phi: true, compact: true, panels: vec!["run".into()], picked: Vec::new() },
     };
     let link = encode_link(&workspace);
     for fragment in [format!("#{link}"), format!("{link})."), link] {

@@ -3,7 +3,7 @@
 use passwalk::engine::{Finding, Session};
 use passwalk::facts;
 use passwalk::ir::*;
-use passwalk::passes::{Options, Pass, Stage};
+use passwalk::passes::{Options, Pass, Stage, Work};
 use passwalk::trace::{Editor, Flow, Rule};
 
 pub const PASS: Pass = Pass {
@@ -11,9 +11,10 @@ pub const PASS: Pass = Pass {
     summary: "Turns a multiplication by 2 into an addition.",
     idle: "Nothing is multiplied by 2.",
     helped_by: &["fold"],
+    lens: None,
     options: &[],
     rules: &[&DOUBLE],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const DOUBLE: Rule = Rule::rewrite("double", "{inst} doubles {value}, so it becomes an addition.");

@@ -1,7 +1,8 @@
 //! Text as people paste it, Bril's odd but legal forms, and the readers' limits.
 
 use passwalk::engine::{Problem, Session};
-use passwalk::formats::{NESTING_LIMIT, SOURCE_LIMIT};
+use passwalk::formats::SOURCE_LIMIT;
+use passwalk::ir::NESTING_LIMIT;
 
 use crate::{assert_has, open, output};
 

@@ -5,10 +5,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::snapshot::Link;
 use super::{Scene, is_change};
-use crate::engine::{Arrow, Line, Mark, Node, Picture, Relation};
+use crate::engine::{Arrow, Line, Mark, Node, Picture};
 use crate::formats::native::Origin;
 use crate::ir::Block;
-use crate::layout::{self, Layout, Point, Rect, Size};
+use crate::layout::{self, Layout, Rect, Size};
 use crate::words::{count, shorten};
 
 const LONGEST_LINE: usize = 56;
@@ -74,11 +74,9 @@ impl Graph {
             .flat_map(|link| &mut link.label)
             .for_each(|label| *label = shorten(label, LONGEST_LABEL));
         let number = |block: Block| numbers[block].expect("a link joins two cells");
-        let plain = links.iter().map(|link| layout::Link {
-            from: number(link.from),
-            to: number(link.to),
-            label_width: link.label.as_ref().map_or(0, |label| 6 * label.width() as i32),
-        });
+        let plain = links
+            .iter()
+            .map(|link| layout::Link::labelled(number(link.from), number(link.to), link.label.as_deref()));
         let sizes: Vec<Size> = cells.iter().map(|cell| cell.size(scene)).collect();
         Self { layout: lay_out(&sizes, &plain.collect::<Vec<_>>()), cells, links, numbers }
     }
@@ -89,22 +87,12 @@ impl Graph {
 
     /// Without a window it gives everything, however large.
     pub fn picture(&self, scene: &Scene, window: Option<Rect>, selected: Option<Block>) -> Picture {
-        let meets = |a: Point, b: Point| {
-            window.is_none_or(|Rect { x, y, width, height }| {
-                let overlaps = |a: i32, b: i32, start: i32, length| {
-                    a.max(b) >= start && a.min(b) <= start.saturating_add(length)
-                };
-                overlaps(a.x, b.x, x, width) && overlaps(a.y, b.y, y, height)
-            })
-        };
-        let nodes: Vec<_> = (self.cells.iter().zip(&self.layout.nodes))
-            .filter(|&(_, &Rect { x, y, width, height })| {
-                meets(Point { x, y }, Point { x: x + width, y: y + height })
-            })
-            .collect();
-        let routes: Vec<_> = (self.links.iter().zip(&self.layout.routes))
-            .filter(|(_, route)| route.points.windows(2).any(|ends| meets(ends[0], ends[1])))
-            .collect();
+        let nodes = self.cells.iter().zip(&self.layout.nodes);
+        let nodes: Vec<_> =
+            nodes.filter(|(_, rect)| window.is_none_or(|window| window.meets(rect))).collect();
+        let routes = self.links.iter().zip(&self.layout.routes);
+        let routes: Vec<_> =
+            routes.filter(|(_, route)| window.is_none_or(|window| route.meets(&window))).collect();
         let thinned =
             window.is_some() && (nodes.len() > MOST_DETAILED_NODES || routes.len() > 2 * MOST_NODES);
         let stride = |total: usize, most| if thinned { total.div_ceil(most).max(1) } else { 1 };
@@ -131,7 +119,7 @@ impl Graph {
     }
 }
 
-/// One for each block, in the order of the listing. A label that changed also shows among the lines.
+/// One for each block, in the order of the listing. A label that changed shows among the lines.
 fn cells(scene: &Scene) -> Vec<Cell> {
     let mut cells: Vec<Cell> = Vec::new();
     let mut numbers: SecondaryMap<Block, Option<usize>> = SecondaryMap::new();
@@ -143,7 +131,9 @@ fn cells(scene: &Scene) -> Vec<Cell> {
         }
         let (cell, is_label) = (&mut cells[number], matches!(row.origin, Origin::Label(_)));
         if is_label {
-            cell.title = shorten(row.text.trim_end_matches(':'), LONGEST_LINE);
+            let title =
+                if row.emphasis.is_some() { &scene.names[block] } else { row.text.trim_end_matches(':') };
+            cell.title = shorten(title, LONGEST_LINE);
         }
         if !is_label || row.emphasis.is_some() {
             cell.lines.push(Entry::Row(index));
@@ -186,9 +176,7 @@ impl Cell {
             Entry::Row(row) if scene.rows[row].text.len() <= LONGEST_LINE => scene.rows[row].text.width(),
             _ => entry.line(scene).text.width(),
         };
-        let columns = self.lines.iter().map(width).fold(self.title.width(), usize::max) as i32;
-        let body = if self.lines.is_empty() { 0 } else { 16 * self.lines.len() as i32 + 8 };
-        Size { width: (columns * 72 + 9) / 10 + 16, height: 24 + body }
+        Size::of_node(self.lines.iter().map(width).fold(self.title.width(), usize::max), self.lines.len())
     }
 }
 
@@ -197,15 +185,7 @@ impl Entry {
         match *self {
             Entry::Row(row) => scene.line(&scene.rows[row], "", LONGEST_LINE, None),
             Entry::Omitted(lines) => {
-                let text = format!("# {} not shown", count(lines, "line"));
-                Line {
-                    text,
-                    mark: None,
-                    emphasis: None,
-                    block: None,
-                    label: false,
-                    relation: Relation::default(),
-                }
+                Line { text: format!("# {} not shown", count(lines, "line")), ..Line::default() }
             }
         }
     }

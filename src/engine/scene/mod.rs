@@ -17,11 +17,13 @@ use diff::Diff;
 use graph::Graph;
 use snapshot::{Link, Row, Snapshot};
 
+use super::lenses::{Classes, Occurrences, Tag};
 use super::{At, Extent, Frame, Line, Mark, Picture, Session, Told};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::formats::native::Origin;
 use crate::ir::{Block, Func};
 use crate::layout::{Rect, Size};
+use crate::passes::Lens;
 use crate::trace::Kind;
 use crate::words::shorten;
 
@@ -34,6 +36,8 @@ struct Key {
     func: Func,
     phi: bool,
     compact: bool,
+    /// The listing's values are to be tagged.
+    tagged: bool,
 }
 
 pub struct Scene {
@@ -51,13 +55,15 @@ pub struct Scene {
     frontiers: RefCell<FxHashMap<Block, Vec<Block>>>,
     flow: OnceCell<Graph>,
     tree: OnceCell<Graph>,
+    occurrences: OnceCell<Occurrences>,
 }
 
 impl Session {
     /// Leaves the history at the step.
     fn scene(&mut self, at: &At) -> Scene {
         let step = at.step.min(self.steps());
-        let key = Key { step, func: self.function_in_view(at, step), phi: at.phi, compact: at.compact };
+        let tagged = at.lens == Some(Lens::Flow);
+        let key = Key { step, func: self.function_in_view(at), phi: at.phi, compact: at.compact, tagged };
         let scene =
             self.scene.take().filter(|scene| scene.key == key).unwrap_or_else(|| self.build_scene(key));
         self.history.seek(step);
@@ -71,7 +77,8 @@ impl Session {
         answer
     }
 
-    fn function_in_view(&mut self, at: &At, step: u32) -> Func {
+    pub(super) fn function_in_view(&mut self, at: &At) -> Func {
+        let step = at.step.min(self.steps());
         let nearest = if step == 0 { self.step_of_rank(&at.show, 1) } else { step };
         let module = self.history.module();
         // Finding a name looks at every function, and it is nearly always that of the last view.
@@ -83,7 +90,7 @@ impl Session {
         let selected = at.selection.as_ref().filter(|_| step == 0).map(|selection| &*selection.function);
         (named(at.show.function.as_deref()).or_else(|| named(selected)))
             .or_else(|| (nearest > 0).then(|| self.history.step(nearest).func))
-            .or_else(|| named(Some("main")).or(module.funcs().next()))
+            .or_else(|| named(Some("main")).or_else(|| module.ever_defined().next()))
             .expect("a module has a function")
     }
 
@@ -91,9 +98,9 @@ impl Session {
         let told = (key.step > 0).then(|| self.tell(key.step));
         let own_step =
             (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
-        let rewrites = own_step.is_some_and(|step| step.rule.kind == Kind::Rewrite);
+        let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
-        let mut snapshot = |step| Snapshot::take(self.history.seek(step), key.func, key.phi, &facts);
+        let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts);
         let before = rewrites.then(|| snapshot(key.step - 1));
         let diff = diff::merge(before, snapshot(key.step), &facts);
         self.scene_of(key, told, diff)
@@ -111,8 +118,22 @@ impl Session {
         let cfg = Cfg::new(func);
         let dominators = Dominators::new(&cfg);
         let loops = Loops::new(&cfg, &dominators);
-        let (frontiers, flow, tree) = Default::default();
-        Scene { key, told, rows, links, focus, names, cfg, dominators, loops, frontiers, flow, tree }
+        let (frontiers, flow, tree, occurrences) = Default::default();
+        Scene {
+            key,
+            told,
+            rows,
+            links,
+            focus,
+            names,
+            cfg,
+            dominators,
+            loops,
+            frontiers,
+            flow,
+            tree,
+            occurrences,
+        }
     }
 
     pub fn frame(&mut self, at: &At) -> Frame {
@@ -150,11 +171,53 @@ impl Session {
     }
 
     pub fn listing(&mut self, at: &At, first: u32, count: u32) -> Vec<Line> {
+        if at.lens == Some(Lens::Flow) {
+            self.update_classes(at.step);
+        }
         self.with_scene(at, |scene, session| {
             let selected = session.selected_block(scene, at);
             let rows = scene.rows.iter().skip(first as usize).take(count as usize);
-            rows.map(|row| scene.line(row, row.origin.indent(), LONGEST_LINE, selected)).collect()
+            let line = |row: &Row| Line {
+                tags: session.tags(scene, row),
+                note: (at.lens == Some(Lens::Occurrences)).then(|| session.note(scene, row)).flatten(),
+                ..scene.line(row, row.origin.indent(), LONGEST_LINE, selected)
+            };
+            rows.map(line).collect()
         })
+    }
+
+    fn tags(&self, scene: &Scene, row: &Row) -> Vec<Tag> {
+        let (module, func) = (self.history.module(), scene.key.func);
+        let units =
+            |bytes: usize| (row.origin.indent().len() + row.text[..bytes].encode_utf16().count()) as u32;
+        let places = row.places.iter().filter(|(bytes, _)| bytes.end < LONGEST_LINE);
+        let tags = places.filter_map(|&(ref bytes, value)| {
+            let class = self.classes.as_ref()?.number(func, value)?;
+            let value = module.names.show(module[func][value].name).to_string();
+            Some(Tag {
+                from: units(bytes.start),
+                to: units(bytes.end),
+                class,
+                label: Classes::label(class),
+                value,
+            })
+        });
+        let mut tags: Vec<Tag> = tags.collect();
+        tags.sort_by_key(|tag| tag.from);
+        tags
+    }
+
+    fn note(&self, scene: &Scene, row: &Row) -> Option<String> {
+        let (module, func) = (self.history.module(), &self.history.module()[scene.key.func]);
+        let (Origin::Inst(binding), false) = (row.origin, row.mark == Some(Mark::Removed)) else {
+            return None;
+        };
+        scene.occurrences.get_or_init(|| Occurrences::new(func)).note(
+            &module.names,
+            func,
+            &scene.cfg,
+            binding,
+        )
     }
 
     pub fn cfg(&mut self, at: &At, window: Rect) -> Picture {
@@ -171,9 +234,9 @@ impl Session {
 
     /// A function's whole CFG, with no change marked.
     pub(super) fn whole_cfg(&mut self, step: u32, func: Func, phi: bool) -> (Size, Picture) {
-        let snapshot = Snapshot::take(self.history.seek(step), func, phi, &[]);
-        let scene =
-            self.scene_of(Key { step, func, phi, compact: false }, None, diff::merge(None, snapshot, &[]));
+        let key = Key { step, func, phi, compact: false, tagged: false };
+        let snapshot = Snapshot::take(self.history.seek(step), key, &[]);
+        let scene = self.scene_of(key, None, diff::merge(None, snapshot, &[]));
         (scene.flow().layout.size, scene.flow().picture(&scene, None, None))
     }
 
@@ -209,6 +272,7 @@ impl Scene {
             block: row.block.map(|block| self.names[block].clone()),
             label: matches!(row.origin, Origin::Label(_)),
             relation: row.block.map(|block| self.relation(block, selected)).unwrap_or_default(),
+            ..Line::default()
         }
     }
 }

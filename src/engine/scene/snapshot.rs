@@ -1,9 +1,12 @@
 //! A function as it prints at one moment: its lines and its edges.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
+use super::Key;
 use crate::engine::Mark;
-use crate::formats::native::{Origin, Printer};
+use crate::formats::native::{Origin, Printer, declarations};
 use crate::ir::*;
 use crate::trace::Fact;
 
@@ -14,6 +17,8 @@ pub struct Row {
     pub span: Span,
     pub mark: Option<Mark>,
     pub emphasis: Option<(u32, u32)>,
+    /// Where the text shows each value. Only the flow view asks for this.
+    pub places: Vec<(Range<usize>, Value)>,
 }
 
 #[derive(Clone)]
@@ -33,25 +38,30 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(module: &Module, id: Func, phi: bool, facts: &[Fact]) -> Self {
-        let func = &module[id];
-        let (mut rows, mut block) = (Vec::new(), None);
-        Printer::new(module, id).lines(phi, |origin, text| {
+    pub fn take(module: &Module, key: Key, facts: &[Fact]) -> Self {
+        let (func, types) = (&module[key.func], &module.types);
+        let (mut rows, mut block, mark) = (Vec::new(), None, func.removed.then_some(Mark::Removed));
+        let mut add = |origin, text: &str, places| {
             let span = match origin {
                 Origin::Label(label) => func[*block.insert(label)].span,
                 Origin::Var(value) | Origin::Phi(value) => func[value].span,
                 Origin::Inst(inst) => func[inst].span,
                 Origin::Signature => func.span,
-                Origin::Close => Span::default(),
+                Origin::Data(data) => types.datatypes[data].span,
+                Origin::Alias(_) | Origin::Close => Span::default(),
             };
             let block = block.filter(|_| origin != Origin::Close);
-            rows.push(Row { origin, block, text: text.into(), span, mark: None, emphasis: None });
-        });
+            rows.push(Row { origin, block, text: text.into(), span, mark, emphasis: None, places });
+        };
+        for origin in declarations(types, func.mentioned_types()) {
+            add(origin, &origin.declaration(types), Vec::new());
+        }
+        Printer::new(module, key.func).lines_with_places(key.phi, key.tagged, add);
         let printed: FxHashSet<Origin> =
             rows.iter().filter(|_| !facts.is_empty()).map(|row| row.origin).collect();
-        let cited = facts
-            .iter()
-            .map(|fact| fact.items().iter().filter_map(|item| line_of(item, func, &printed)).collect());
+        let cited = facts.iter().map(|fact| {
+            fact.items().iter().filter_map(|item| line_of(item, types, func, &printed)).collect()
+        });
         Self {
             cited: cited.collect(),
             rows,
@@ -73,7 +83,7 @@ fn links(func: &Function, from: Block) -> impl Iterator<Item = Link> {
     })
 }
 
-fn line_of(fact: &Fact, func: &Function, printed: &FxHashSet<Origin>) -> Option<Origin> {
+fn line_of(fact: &Fact, types: &Types, func: &Function, printed: &FxHashSet<Origin>) -> Option<Origin> {
     let first_printed = |origins: &[Origin]| origins.iter().copied().find(|origin| printed.contains(origin));
     let holding = |inst: Inst| {
         let onward = std::iter::successors(func.block_of(inst).map(|_| inst), |&inst| func.next_inst(inst));
@@ -81,6 +91,8 @@ fn line_of(fact: &Fact, func: &Function, printed: &FxHashSet<Origin>) -> Option<
     };
     match *fact {
         Fact::Inst(inst) => holding(inst),
+        Fact::Type(ty) => first_printed(&[Origin::Data(types.datatype(ty)?)]),
+        Fact::Ctor(ctor) => first_printed(&[Origin::Data(types.datatype(types.ctors[ctor].ty)?)]),
         Fact::Block(block) => first_printed(&[Origin::Label(block)]),
         Fact::Edge(from, _) => holding(func.last_inst(from)?),
         Fact::Operand(Operand::Value(value)) => match func[value].def {

@@ -113,7 +113,7 @@ impl Body<'_> {
                 takes(bril, "argument", 0, args.len())?;
                 data.args.push(Operand::Undef(Type::UNKNOWN));
             }
-            ("call", _) => data.op = FunctionBuilder::unlinked_call(),
+            ("call", _) => data.op = Op::Call(FunctionBuilder::unlinked()),
             ("phi", _) => return self.phi(bril, dest),
             ("set", _) => {
                 takes(bril, "argument", 2, args.len())?;

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::import::{Body, Importer};
 use super::{Instruction, Literal, Signature, Word, import_refusal, scalar_type};
-use crate::formats::NESTING_LIMIT;
+
 use crate::formats::lexer::{FENCE, Parsed, is_blank};
 use crate::ir::*;
 

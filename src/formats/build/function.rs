@@ -135,9 +135,9 @@ impl<'m> FunctionBuilder<'m> {
         inst
     }
 
-    /// The operation of a call whose callee is not known yet. `link` names the callee.
-    pub fn unlinked_call() -> Op {
-        Op::Call(Func::new(0))
+    /// Stands for a function or global that is not known yet. `link` names it.
+    pub fn unlinked() -> Func {
+        Func::new(0)
     }
 
     pub fn link(&mut self, inst: Inst, callee: &str, span: Span) {

@@ -56,10 +56,12 @@ struct Inference<'m> {
 }
 
 impl Inference<'_> {
-    fn type_from(&self, source: Source) -> Option<Type> {
+    fn type_from(&mut self, source: Source) -> Option<Type> {
         let func = &self.module[self.func];
         match source {
-            Source::Result { inst, index } => self.module.result_type(func, &func[inst], index),
+            Source::Result { inst, index } => {
+                self.module.result_type(func, &func[inst], index).map(|ty| ty.intern(&mut self.module.types))
+            }
             Source::Argument(arg) => Some(func.type_of(arg)).filter(|ty| ty.is_known()),
         }
     }
@@ -109,7 +111,7 @@ fn settle_literals(module: &mut Module, id: Func) -> Vec<Diagnostic> {
             if operand.value().is_some() || func.type_of(operand).is_known() {
                 continue;
             }
-            let result = data.result().filter(|_| data.keeps_type()).map(|result| func[result].ty);
+            let result = module.type_from_result(func, data, slot);
             let siblings = || data.uniform_args().iter().map(|&arg| func.type_of(arg));
             let wanted = (module.demanded_type(func, data, slot).or(result).filter(|ty| ty.is_known()))
                 .or_else(|| siblings().find(|ty| ty.is_known()))

@@ -2,9 +2,8 @@
 
 mod function;
 mod infer;
+mod linking;
 mod phis;
-
-use rustc_hash::FxHashMap;
 
 pub use function::FunctionBuilder;
 pub use phis::{Phi, PhiRules};
@@ -46,14 +45,15 @@ impl ModuleBuilder {
         mut self,
         also_check: impl Fn(&Module, Func) -> Vec<Diagnostic>,
     ) -> Result<Module, Vec<Diagnostic>> {
-        if self.module.functions.is_empty() && self.errors.is_empty() {
+        if self.module.funcs().next().is_none() && self.errors.is_empty() {
             let error = Diagnostic::new(Span::default(), "there is no function in this text");
             self.report(error.help("start one with `fn main() {`, or with `@main {` in Bril"));
         }
         if self.lost_signature {
             return Err(self.errors);
         }
-        self.link_calls();
+        self.link();
+        self.sound.retain(|&func| self.module[func].linkage != Linkage::Extern);
         for &func in &self.sound {
             let mut errors = infer::infer_types(&mut self.module, func);
             if errors.is_empty() {
@@ -65,33 +65,6 @@ impl ModuleBuilder {
             }
         }
         if self.errors.is_empty() { Ok(self.module) } else { Err(self.errors) }
-    }
-
-    fn link_calls(&mut self) {
-        let mut by_name = FxHashMap::default();
-        for (id, func) in &self.module.functions {
-            if by_name.insert(func.name, id).is_some() {
-                let message = format!("there is already a function `{}`", self.module.names.show(func.name));
-                self.errors.push(Diagnostic::new(func.span, message).help("rename or remove one of them"));
-            }
-        }
-        for &Call { caller, inst, callee, span } in &self.calls {
-            if let Some(&callee) = by_name.get(&callee) {
-                let linked = InstData { op: Op::Call(callee), ..self.module[caller][inst].clone() };
-                self.module[caller].replace_inst(inst, linked);
-            } else if self.errors.len() < Diagnostic::MOST {
-                self.errors.push(unknown(
-                    "function",
-                    callee,
-                    span,
-                    by_name.keys().copied(),
-                    &self.module.names,
-                ));
-                self.sound.retain(|&func| func != caller);
-            } else {
-                return self.sound.clear();
-            }
-        }
     }
 }
 

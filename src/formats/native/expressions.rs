@@ -1,35 +1,34 @@
-//! Types, literals and nested operations. Nesting is only notation: each operation becomes one instruction.
+//! Literals and nested operations. Nesting is only notation: each operation becomes one instruction.
 
-use super::parser::Parser;
+use super::parser::{Parser, Word};
+use super::types::{self, pointer_to};
 use crate::formats::build::FunctionBuilder;
-use crate::formats::lexer::{Parsed, Token};
+use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::formats::literals::{only_char, parse_number, unquote};
 use crate::ir::*;
 use crate::words::did_you_mean;
 
-impl Parser<'_, '_> {
-    pub(super) fn ty(&mut self, depth: usize) -> Parsed<Type> {
-        self.lexer.check_depth(depth)?;
-        let (name, span) = self.name("a type")?;
-        if name == "ptr" {
-            let pointee = self.type_argument(depth + 1)?;
-            return Ok(self.build.owner.module.types.intern(TypeData::Ptr(pointee)));
-        }
-        Type::scalar(&name).ok_or_else(|| {
-            let help = match &*name {
-                "int" | "long" => "write `i64`".into(),
-                "float" | "double" => "write `f64`".into(),
-                _ => did_you_mean(&name, Type::scalar_names())
-                    .unwrap_or(format!("the types are {} and ptr<T>", Type::scalar_names().join(", "))),
-            };
-            Diagnostic::new(span, format!("no type `{name}`")).help(help)
-        })
+/// The operations that may have numbers or a constructor in angle brackets.
+const INDEXED: [&str; 6] = ["field", "setfield", "at", "setat", "arrayof", "vectorof"];
+
+impl<'s> Parser<'s, '_> {
+    pub(super) fn ty(&mut self) -> Parsed<Type> {
+        types::ty(&mut self.lexer, &mut self.build.owner.module.types, 0)
     }
 
-    fn type_argument(&mut self, depth: usize) -> Parsed<Type> {
-        self.lexer.expect('<').map_err(|error| error.help("a type goes here, such as `<i64>`"))?;
-        let ty = self.ty(depth)?;
-        self.lexer.expect('>').map(|()| ty)
+    fn type_argument(&mut self) -> Parsed<Type> {
+        types::type_argument(&mut self.lexer, &mut self.build.owner.module.types, 0)
+    }
+
+    pub(super) fn at_ctor(&self) -> Option<Ctor> {
+        self.build.owner.module.types.ctor_named(self.lexer.text())
+    }
+
+    pub(super) fn ctor(&mut self) -> Parsed<Ctor> {
+        let known = self.build.owner.module.types.ctors.values().map(|ctor| &*ctor.name);
+        let unknown =
+            || self.lexer.unexpected("a constructor").maybe_help(did_you_mean(self.lexer.text(), known));
+        self.at_ctor().ok_or_else(unknown).inspect(|_| _ = self.lexer.advance())
     }
 
     pub(super) fn at_literal_word(&self) -> bool {
@@ -38,13 +37,17 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn at_operation(&self) -> bool {
-        let typed = || Op::named(self.lexer.text()).is_some_and(Op::takes_type);
-        self.lexer.token == Token::Name
-            && match self.lexer.ahead(1).token {
-                Token::Symbol('(') => true,
-                Token::Symbol('<') => typed(),
-                _ => self.lexer.text() == "call",
+        let word = self.lexer.text();
+        match (self.lexer.token, self.lexer.ahead(1).token) {
+            (Token::Symbol('@'), _) | (Token::Name, Token::Symbol('(')) => true,
+            (Token::Name, Token::Symbol('<')) => {
+                INDEXED.contains(&word) || Op::named(word).is_some_and(Op::takes_type)
             }
+            (Token::Name, next) => {
+                word == "call" || (word == "closure" && matches!(next, Token::Name | Token::Quoted))
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn operand(&mut self, depth: usize) -> Parsed<Operand> {
@@ -64,12 +67,20 @@ impl Parser<'_, '_> {
             (Token::Name, "undef") => {
                 self.lexer.advance();
                 return Ok(Operand::Undef(if self.lexer.at('<') {
-                    self.type_argument(0)?
+                    self.type_argument()?
                 } else {
                     Type::UNKNOWN
                 }));
             }
             (Token::Name, word) if let Some(constant) = literal_word(word) => constant,
+            (Token::Name, word) if let Some(ctor) = self.at_ctor() => {
+                let types = &self.build.owner.module.types;
+                if !types.ctors[ctor].fields.is_empty() {
+                    return Err(Diagnostic::new(span, format!("`{word}` has fields"))
+                        .help(format!("write `{word}(…)`")));
+                }
+                types.literal(ctor)
+            }
             _ => {
                 let (name, span) = self.name("a name, a literal or an operation")?;
                 return Ok(self.build.value(&name, span).into());
@@ -78,7 +89,7 @@ impl Parser<'_, '_> {
         self.lexer.advance();
         // `inf<f32>` and `nan<f32>`: a word cannot take a suffix.
         if constant.ty == Type::FLOAT_LITERAL && self.lexer.at('<') && self.lexer.ahead(1).at_word("f32") {
-            return Ok(Const::float(self.type_argument(0)?, f64::from_bits(constant.bits)).into());
+            return Ok(Const::float(self.type_argument()?, f64::from_bits(constant.bits)).into());
         }
         Ok(constant.into())
     }
@@ -86,26 +97,33 @@ impl Parser<'_, '_> {
     /// Without `results`, the operation is a statement at depth 0 and an operand below that.
     pub(super) fn operation(&mut self, results: Option<&[Value]>, start: Span, depth: usize) -> Parsed<Inst> {
         self.lexer.check_depth(depth).map_err(|error| error.help("give some of the inner results a name"))?;
-        let (word, word_span) = self.name("an operation")?;
-        let callee = if word == "call" { Some(self.name("the function to call")?) } else { None };
-        let op = match Op::named(&word).filter(|op| !op.is_terminator()) {
-            _ if callee.is_some() => FunctionBuilder::unlinked_call(),
-            Some(op) => op,
-            None => return Err(unknown_operation(&word, word_span)),
+        let (mut op, callee) = self.operator()?;
+        let written_type = if op.takes_type() { Some(self.type_argument()?) } else { None };
+        let mut fields = 0;
+        let args = match op {
+            Op::Global(_) => Vec::new(),
+            _ => self.bracketed(|parser| {
+                if let Op::Tuple(mutable) = &mut op
+                    && !matches!(parser.lexer.ahead(1).token, Token::Symbol(',' | ')'))
+                    && parser.lexer.eat_word("mut")
+                {
+                    *mutable |= 1u32.unbounded_shl(fields);
+                }
+                fields += 1;
+                parser.operand(depth)
+            })?,
         };
-        let written_type = if op.takes_type() { Some(self.type_argument(0)?) } else { None };
-        let args = self.bracketed(|parser| parser.operand(depth))?;
         let span = start.to(self.lexer.previous);
         let mut data = InstData::new(op, args, span);
         match results {
             Some(results) => data.results = results.into(),
-            None if depth == 0 && (callee.is_some() || !data.gives_result()) => {}
+            None if depth == 0 && !data.gives_result() => {}
             None => data.results.push(self.build.anonymous(span)),
         }
         if let Some((written, result)) = written_type.zip(data.result()) {
             let allocates = op.info().typing == Typing::Allocate;
             let ty = if allocates {
-                self.build.owner.module.types.intern(TypeData::Ptr(written))
+                pointer_to(written, &mut self.build.owner.module.types, span)?
             } else {
                 written
             };
@@ -118,37 +136,104 @@ impl Parser<'_, '_> {
         Ok(inst)
     }
 
-    /// People who know other languages write `a + b`, or end a line in `;`.
-    pub(super) fn unexpected_after_operand(&self, wanted: &str) -> Diagnostic {
-        const INFIX: [(&str, Op); 13] = [
-            ("+", Op::Add),
-            ("-", Op::Sub),
-            ("*", Op::Mul),
-            ("/ ", Op::Div),
-            ("%", Op::Rem),
-            ("&", Op::And),
-            ("|", Op::Or),
-            ("==", Op::Eq),
-            ("!=", Op::Ne),
-            ("<=", Op::Le),
-            ("<", Op::Lt),
-            (">=", Op::Ge),
-            (">", Op::Gt),
-        ];
-        let rest = self.lexer.rest_of_line();
-        let help = match INFIX.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
-            Some((_, op)) => Some(format!("operations come first: `{}(a, b)`", op.name())),
-            None if self.lexer.previous_text() == "const" => Some("a literal needs no `const`".into()),
-            None if Op::named(self.lexer.previous_text()).is_some()
-                && matches!(self.lexer.token, Token::Name | Token::Number) =>
-            {
-                Some(format!("operands go in brackets: `{}(…)`", self.lexer.previous_text()))
-            }
-            None if rest.starts_with("//") => Some("a comment starts with `#`".into()),
-            None => rest.starts_with(';').then(|| "each statement has its own line, without a `;`".into()),
+    /// What comes before the operands: the operation, and the function or global that it names.
+    fn operator(&mut self) -> Parsed<(Op, Option<Word<'s>>)> {
+        let unlinked = FunctionBuilder::unlinked();
+        if self.lexer.eat('@') {
+            return Ok((Op::Global(unlinked), Some(self.name("a global")?)));
+        }
+        let (ctor, (word, span)) = (self.at_ctor(), self.name("an operation")?);
+        let op = match &*word {
+            "call" => return Ok((Op::Call(unlinked), Some(self.name("the function to call")?))),
+            "closure" => return Ok((Op::Closure(unlinked), Some(self.name("a function")?))),
+            "tuple" => Op::Tuple(0),
+            "field" => Op::Field(self.member()?),
+            "setfield" => Op::SetField(self.member()?),
+            "at" => Op::At(self.optional_number(0)?),
+            "setat" => Op::SetAt(self.optional_number(0)?),
+            "arrayof" => Op::ArrayOf(self.optional_number(1)?),
+            "vectorof" => Op::VectorOf(self.optional_number(1)?),
+            _ if let Some(ctor) = ctor => match self.build.owner.module.types.ctors[ctor].fields.len() {
+                0 => {
+                    return Err(Diagnostic::new(span, format!("`{word}` has no fields"))
+                        .help("leave the brackets out"));
+                }
+                _ => Op::Construct(ctor),
+            },
+            _ => Op::named(&word)
+                .filter(|op| !op.is_terminator())
+                .ok_or_else(|| unknown_operation(&word, span, &self.build.owner.module.types))?,
         };
-        self.lexer.unexpected(wanted).maybe_help(help)
+        Ok((op, None))
     }
+
+    /// `<0>` or `<Cons, 0>`.
+    fn member(&mut self) -> Parsed<Member> {
+        let help =
+            |error: Diagnostic| error.help("name the field: `field<0>(pair)`, or `field<Cons, 0>(list)`");
+        self.lexer.expect('<').map_err(help)?;
+        let ctor = if self.lexer.token == Token::Name { Some(self.ctor()?) } else { None };
+        ctor.map_or(Ok(()), |_| self.lexer.expect(',').map_err(help))?;
+        Ok(Member::new(ctor, self.closing_number(0)?.into()))
+    }
+
+    /// `<n>`, which may be left out where `n` is the least that it can be.
+    fn optional_number(&mut self, least: u8) -> Parsed<u8> {
+        if self.lexer.eat('<') { self.closing_number(least) } else { Ok(least) }
+    }
+
+    fn closing_number(&mut self, least: u8) -> Parsed<u8> {
+        let most = least + MOST_FIELDS as u8 - 1;
+        let number = self.lexer.text().parse().ok().filter(|number| (least..=most).contains(number));
+        let number =
+            number.ok_or_else(|| self.lexer.unexpected(&format!("a number from {least} to {most}")))?;
+        self.lexer.advance();
+        self.lexer.expect('>').map(|()| number)
+    }
+
+    /// `@counter = …`
+    pub(super) fn set_global(&mut self) -> Parsed<()> {
+        let start = self.lexer.span;
+        self.lexer.advance();
+        let (global, span) = self.name("a global")?;
+        self.lexer.expect('=')?;
+        let (op, value) = (Op::SetGlobal(FunctionBuilder::unlinked()), self.operand(0)?);
+        let inst = self.build.push(InstData::new(op, [value], start.to(self.lexer.previous)));
+        self.build.link(inst, &global, span);
+        Ok(())
+    }
+}
+
+/// People who know other languages write `a + b`, or end a line in `;`.
+pub(super) fn unexpected_after_operand(lexer: &Lexer, wanted: &str) -> Diagnostic {
+    const INFIX: [(&str, Op); 13] = [
+        ("+", Op::Add),
+        ("-", Op::Sub),
+        ("*", Op::Mul),
+        ("/ ", Op::Div),
+        ("%", Op::Rem),
+        ("&", Op::And),
+        ("|", Op::Or),
+        ("==", Op::Eq),
+        ("!=", Op::Ne),
+        ("<=", Op::Le),
+        ("<", Op::Lt),
+        (">=", Op::Ge),
+        (">", Op::Gt),
+    ];
+    let rest = lexer.rest_of_line();
+    let help = match INFIX.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
+        Some((_, op)) => Some(format!("operations come first: `{}(a, b)`", op.name())),
+        None if lexer.previous_text() == "const" => Some("a literal needs no `const`".into()),
+        None if Op::named(lexer.previous_text()).is_some()
+            && matches!(lexer.token, Token::Name | Token::Number) =>
+        {
+            Some(format!("operands go in brackets: `{}(…)`", lexer.previous_text()))
+        }
+        None if rest.starts_with("//") => Some("a comment starts with `#`".into()),
+        None => rest.starts_with(';').then(|| "each statement has its own line, without a `;`".into()),
+    };
+    lexer.unexpected(wanted).maybe_help(help)
 }
 
 fn literal_word(word: &str) -> Option<Const> {
@@ -161,11 +246,19 @@ fn literal_word(word: &str) -> Option<Const> {
     }
 }
 
-fn unknown_operation(word: &str, span: Span) -> Diagnostic {
+fn unknown_operation(word: &str, span: Span, types: &Types) -> Diagnostic {
+    if word.starts_with(char::is_uppercase) {
+        let help = did_you_mean(word, types.ctors.values().map(|ctor| &*ctor.name));
+        return Diagnostic::new(span, format!("no constructor `{word}`"))
+            .help(help.unwrap_or("declare it with `data`".into()));
+    }
     let operations = Op::PLAIN.iter().filter(|op| !op.is_terminator()).map(|op| op.name());
     let call = format!("to call a function, write `call {word}(…)`");
-    let guess =
-        if word == "mod" { Some("did you mean `rem`?".into()) } else { did_you_mean(word, operations) };
+    let guess = if word == "mod" {
+        Some("did you mean `rem`?".into())
+    } else {
+        did_you_mean(word, operations.chain(INDEXED).chain(["tuple"]))
+    };
     let help = guess.map_or(call.clone(), |guess| format!("{guess} Or, {call}"));
     Diagnostic::new(span, format!("no operation `{word}`")).help(help)
 }

@@ -1,8 +1,12 @@
 //! Our own IR as text. `docs/ir.md` describes it.
 
 mod expressions;
+mod items;
+mod modules;
 mod parser;
 mod printer;
+mod types;
 
-pub(super) use parser::parse;
-pub use printer::{Origin, Printer, print};
+pub(super) use items::parse;
+pub use modules::{print, print_items};
+pub use printer::{Origin, Printer, declarations};

@@ -1,38 +1,23 @@
-//! Functions, labels and statements. After an error, reading goes on at the next line.
+//! A function's labels and statements. After an error, reading goes on at the next line.
 
 use std::borrow::Cow;
 
-use crate::formats::build::{FunctionBuilder, ModuleBuilder, PhiRules};
+use super::expressions::unexpected_after_operand;
+use super::items::at_item;
+use crate::formats::build::{FunctionBuilder, PhiRules};
 use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::formats::literals::unquote;
 use crate::ir::*;
 use crate::words::did_you_mean;
 
-pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
-    let mut lexer = Lexer::by_lines(text);
-    let mut module = ModuleBuilder::default();
-    lexer.skip_newlines();
-    while lexer.token != Token::End && !module.is_full() {
-        if let Err(error) = function(&mut lexer, &mut module) {
-            module.report(error);
-            module.lost_signature = true;
-            lexer.skip_line();
-            lexer.skip_until(at_function);
-        }
-        lexer.skip_newlines();
-    }
-    module.finish(|_, _| Vec::new())
-}
+/// A name without its quotes, and where it stands.
+pub(super) type Word<'s> = (Cow<'s, str>, Span);
 
-fn at_name(lexer: &Lexer) -> bool {
+pub(super) fn at_name(lexer: &Lexer) -> bool {
     matches!(lexer.token, Token::Name | Token::Quoted)
 }
 
-fn at_function(lexer: &Lexer) -> bool {
-    lexer.at_word("fn") && at_name(&lexer.ahead(1))
-}
-
-fn name<'s>(lexer: &mut Lexer<'s>, of: &str) -> Parsed<(Cow<'s, str>, Span)> {
+pub(super) fn name<'s>(lexer: &mut Lexer<'s>, of: &str) -> Parsed<Word<'s>> {
     let span = lexer.span;
     match lexer.token {
         Token::Name => Ok((lexer.advance().into(), span)),
@@ -47,21 +32,42 @@ fn name<'s>(lexer: &mut Lexer<'s>, of: &str) -> Parsed<(Cow<'s, str>, Span)> {
     }
 }
 
-fn function(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
-    if !lexer.at_word("fn") {
-        return Err(lexer.unexpected("`fn`").help("code goes inside a function: `fn main() { … }`"));
+/// Something that reads tokens.
+pub(super) trait Reader<'s> {
+    fn lexer(&mut self) -> &mut Lexer<'s>;
+}
+
+impl<'s> Reader<'s> for Lexer<'s> {
+    fn lexer(&mut self) -> &mut Lexer<'s> {
+        self
     }
-    lexer.advance();
-    let (name, span) = name(lexer, "the function's name")?;
-    let build = FunctionBuilder::new(module, &name, span);
-    let mut parser = Parser { lexer: *lexer, build, redefined: Vec::new() };
-    let signature = parser.signature();
-    if signature.is_ok() {
-        parser.body();
+}
+
+impl<'s> Reader<'s> for Parser<'s, '_> {
+    fn lexer(&mut self) -> &mut Lexer<'s> {
+        &mut self.lexer
     }
-    *lexer = parser.lexer;
-    parser.build.finish();
-    signature
+}
+
+/// `(a, b)`. The line may break after the bracket and the commas.
+pub(super) fn bracketed<'s, R: Reader<'s>, T>(
+    reader: &mut R,
+    mut item: impl FnMut(&mut R) -> Parsed<T>,
+) -> Parsed<Vec<T>> {
+    reader.lexer().expect('(')?;
+    let mut items = Vec::new();
+    loop {
+        reader.lexer().skip_newlines();
+        if reader.lexer().eat(')') {
+            return Ok(items);
+        }
+        items.push(item(reader)?);
+        let (mut next, lexer) = (*reader.lexer(), reader.lexer());
+        next.skip_newlines();
+        if !lexer.eat(',') && !next.at(')') {
+            return Err(unexpected_after_operand(lexer, "`,` or `)`"));
+        }
+    }
 }
 
 pub(super) struct Parser<'s, 'm> {
@@ -71,30 +77,20 @@ pub(super) struct Parser<'s, 'm> {
     redefined: Vec<(Value, Span)>,
 }
 
-impl<'s> Parser<'s, '_> {
-    pub fn name(&mut self, of: &str) -> Parsed<(Cow<'s, str>, Span)> {
+impl<'s, 'm> Parser<'s, 'm> {
+    pub fn new(lexer: Lexer<'s>, build: FunctionBuilder<'m>) -> Self {
+        Self { lexer, build, redefined: Vec::new() }
+    }
+
+    pub fn name(&mut self, of: &str) -> Parsed<Word<'s>> {
         name(&mut self.lexer, of)
     }
 
-    /// `(a, b)`. The line may break after the bracket and the commas.
-    pub fn bracketed<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        self.lexer.expect('(')?;
-        let mut items = Vec::new();
-        loop {
-            self.lexer.skip_newlines();
-            if self.lexer.eat(')') {
-                return Ok(items);
-            }
-            items.push(item(self)?);
-            let mut next = self.lexer;
-            next.skip_newlines();
-            if !self.lexer.eat(',') && !next.at(')') {
-                return Err(self.unexpected_after_operand("`,` or `)`"));
-            }
-        }
+    pub fn bracketed<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        bracketed(self, item)
     }
 
-    fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.lexer.eat(',') {
             self.lexer.skip_newlines();
@@ -103,30 +99,27 @@ impl<'s> Parser<'s, '_> {
         Ok(items)
     }
 
-    fn signature(&mut self) -> Parsed<()> {
-        if self.lexer.at('(') {
-            self.build.func.params = self.bracketed(|parser| {
-                let is_var = parser.eat_var();
-                let param = parser.binding(true)?;
-                parser.build.func.values[param].def = if is_var { Def::Var } else { Def::Argument };
-                Ok(param)
-            })?;
-        }
-        if self.lexer.token == Token::Arrow {
-            self.lexer.advance();
-            self.build.func.results = self.separated(|parser| parser.ty(0))?;
-        }
-        self.lexer.skip_newlines();
-        self.lexer.expect('{').map_err(|error| error.help("a function starts like `fn f(n: i64) -> i64 {`"))
+    pub fn parameter(&mut self) -> Parsed<Value> {
+        let is_var = self.eat_var();
+        let param = self.binding(true)?;
+        self.build.func.values[param].def = if is_var { Def::Var } else { Def::Argument };
+        Ok(param)
     }
 
-    fn body(&mut self) {
+    pub fn end_of_line(&self) -> Parsed<()> {
+        match self.lexer.token {
+            Token::Newline | Token::End | Token::Symbol('}') => Ok(()),
+            _ => Err(unexpected_after_operand(&self.lexer, "the end of the line")),
+        }
+    }
+
+    pub fn body(&mut self) {
         loop {
             self.lexer.skip_newlines();
             if self.lexer.eat('}') || self.build.owner.is_full() {
                 break;
             }
-            if self.lexer.token == Token::End || at_function(&self.lexer) {
+            if self.lexer.token == Token::End || at_item(&self.lexer) {
                 let error = Diagnostic::new(self.build.func.span, "this function has no closing `}`");
                 break self.build.report(error);
             }
@@ -140,7 +133,7 @@ impl<'s> Parser<'s, '_> {
         self.close(self.lexer.previous);
     }
 
-    fn close(&mut self, brace: Span) {
+    pub fn close(&mut self, brace: Span) {
         if self.build.is_sound() && (self.build.open_block().is_some() || !self.build.has_blocks()) {
             if !self.build.func.results.is_empty() {
                 let error = Diagnostic::new(brace, "the function ends without returning its result");
@@ -165,6 +158,11 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn line(&mut self) -> Parsed<()> {
+        if self.lexer.at('@') {
+            self.enter_block(self.lexer.span)?;
+            self.set_global()?;
+            return self.end_of_line();
+        }
         if !at_name(&self.lexer) {
             let help = match self.lexer.token {
                 Token::Symbol('/' | ';') => Some("a comment starts with `#`".into()),
@@ -189,10 +187,7 @@ impl<'s> Parser<'s, '_> {
             self.enter_block(start)?;
             self.statement()?;
         }
-        match self.lexer.token {
-            Token::Newline | Token::End | Token::Symbol('}') => Ok(()),
-            _ => Err(self.unexpected_after_operand("the end of the line")),
-        }
+        self.end_of_line()
     }
 
     fn eat_var(&mut self) -> bool {
@@ -205,9 +200,15 @@ impl<'s> Parser<'s, '_> {
 
     /// A name that is being defined, perhaps with its type.
     fn binding(&mut self, is_param: bool) -> Parsed<Value> {
-        if self.at_literal_word() {
-            let error =
-                Diagnostic::new(self.lexer.span, format!("`{}` is a reserved word", self.lexer.text()));
+        if self.at_literal_word() || self.at_ctor().is_some() {
+            let error = Diagnostic::new(
+                self.lexer.span,
+                format!(
+                    "`{}` is {}",
+                    self.lexer.text(),
+                    if self.at_ctor().is_some() { "a constructor" } else { "a reserved word" }
+                ),
+            );
             return Err(error.help("pick another name, or put this one in double quotes"));
         }
         let (name, span) = self.name("a name")?;
@@ -220,7 +221,7 @@ impl<'s> Parser<'s, '_> {
             (false, _) => self.build.func.values[value].span = span,
         }
         if self.lexer.eat(':') {
-            let ty = self.ty(0)?;
+            let ty = self.ty()?;
             self.build.annotate(value, ty, span);
         } else if is_param && !self.build.has_blocks() {
             return Err(self.lexer.unexpected("`:` and a type"));
@@ -325,10 +326,24 @@ impl<'s> Parser<'s, '_> {
                 args = self.separated(|parser| parser.operand(0))?;
             }
             Op::Jump | Op::Fall => edges.push(self.edge()?),
+            Op::Case => {
+                args.push(self.operand(0)?);
+                while edges.len() < args.len() && self.lexer.eat(',') {
+                    self.lexer.skip_newlines();
+                    if !self.lexer.eat_word("else") {
+                        let ctor = self.ctor()?;
+                        args.push(self.build.owner.module.types.literal(ctor).into());
+                    }
+                    self.lexer
+                        .expect(':')
+                        .map_err(|error| error.help("write it like `case xs, Nil: done, Cons: more`"))?;
+                    edges.push(self.edge()?);
+                }
+            }
             Op::Br | Op::Switch => {
                 args.push(self.operand(0)?);
                 if !self.lexer.eat(',') {
-                    return Err(self.unexpected_after_operand("`,` and a block"));
+                    return Err(unexpected_after_operand(&self.lexer, "`,` and a block"));
                 }
                 edges = self
                     .separated(|parser| {
@@ -369,8 +384,12 @@ fn in_switch_order(op: Op, arms: Vec<(Edge, usize)>, span: Span) -> Parsed<Vec<E
 /// Given the token after a line's first name. `x: i64 = …` and `print(x)` are no labels.
 fn at_label(mut lexer: Lexer) -> bool {
     if lexer.eat(':') {
-        return !(lexer.token == Token::Name
-            && matches!(lexer.ahead(1).token, Token::Symbol('=' | '<' | ',')));
+        let is_type = match lexer.ahead(1).token {
+            _ if lexer.at('(') || lexer.at_word("fn") => true,
+            Token::Symbol('<') => !matches!(lexer.text(), "setat" | "setfield"),
+            second => lexer.token == Token::Name && matches!(second, Token::Symbol('=' | ',')),
+        };
+        return !is_type;
     }
     if !lexer.eat('(') {
         return false;

@@ -1,18 +1,19 @@
-//! Prints the IR so that reading it back gives the same program.
-//!
-//! An unnamed value nests in its user if it is used once and directly precedes it in evaluation order.
+//! Prints a function so that reading it back gives the same program.
 
 use std::fmt::{Display, Write};
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Cfg, Incoming};
-use crate::formats::NESTING_LIMIT;
+
 use crate::ir::*;
 
 /// What a line shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
+    Data(Data),
+    Alias(Type),
     Signature,
     Var(Value),
     Label(Block),
@@ -28,34 +29,64 @@ impl Origin {
     }
 }
 
-pub fn print(module: &Module, phi: bool) -> String {
-    let mut text = String::new();
-    for func in module.funcs() {
-        if !text.is_empty() {
-            text.push('\n');
-        }
-        Printer::new(module, func).lines(phi, |origin, line| text.extend([origin.indent(), line, "\n"]));
-    }
-    text
+/// The declarations that these types need: datatypes, then aliases, each after those that it mentions.
+pub fn declarations(types: &Types, mentioned: impl IntoIterator<Item = Type>) -> Vec<Origin> {
+    let within = types.within(mentioned);
+    let mut datatypes: Vec<Data> = within.iter().filter_map(|&ty| types.datatype(ty)).collect();
+    datatypes.sort();
+    let aliases = within.into_iter().filter(|&ty| types.has_alias(ty));
+    datatypes.into_iter().map(Origin::Data).chain(aliases.map(Origin::Alias)).collect()
 }
 
 pub struct Printer<'m> {
     module: &'m Module,
     func: &'m Function,
+    linkage: Linkage,
     /// Present when block parameters print as φ-functions.
     cfg: Option<Cfg>,
     nested: FxHashSet<Value>,
     line: String,
+    /// Where the line shows each value, if anyone wants to know.
+    places: Option<Vec<(Range<usize>, Value)>>,
 }
 
 impl<'m> Printer<'m> {
     pub fn new(module: &'m Module, func: Func) -> Self {
-        Self { module, func: &module[func], cfg: None, nested: FxHashSet::default(), line: String::new() }
+        let func = &module[func];
+        Self {
+            module,
+            func,
+            linkage: func.linkage,
+            cfg: None,
+            nested: FxHashSet::default(),
+            line: String::new(),
+            places: None,
+        }
+    }
+
+    /// Prints it as another unit sees it.
+    pub fn as_linked(self, linkage: Linkage) -> Self {
+        Self { linkage, ..self }
     }
 
     /// Gives each line, without its indent.
-    pub fn lines(mut self, phi: bool, mut emit: impl FnMut(Origin, &str)) {
+    pub fn lines(self, phi: bool, mut emit: impl FnMut(Origin, &str)) {
+        self.lines_with_places(phi, false, |origin, line, _| emit(origin, line));
+    }
+
+    /// If `wanted`, each line comes with the bytes that show each value: its name, or its nested operation's.
+    pub fn lines_with_places(
+        mut self,
+        phi: bool,
+        wanted: bool,
+        mut emit: impl FnMut(Origin, &str, Vec<(Range<usize>, Value)>),
+    ) {
+        self.places = wanted.then(Vec::new);
         let func = self.func;
+        if self.linkage == Linkage::Extern {
+            self.signature();
+            return emit(Origin::Signature, &self.line, Vec::new());
+        }
         self.cfg = phi.then(|| Cfg::new(func));
         let params: FxHashSet<Value> = func.params.iter().copied().collect();
         let mut origins = vec![Origin::Signature];
@@ -65,27 +96,27 @@ impl<'m> Printer<'m> {
             if self.phi_edges(block).is_some() {
                 origins.extend(func[block].params.iter().copied().map(Origin::Phi));
             }
-            let first_root = origins.len();
-            let mut next_root = func.last_inst(block);
-            while let Some(root) = next_root {
-                origins.push(Origin::Inst(root));
-                next_root = self.nest(root, 0);
-            }
-            origins[first_root..].reverse();
+            let mut nested = std::mem::take(&mut self.nested);
+            let roots = func.roots(block, |user, slot, value| {
+                let target = slot.edge.map(|edge| func[user].edges[edge as usize].to);
+                target.is_none_or(|target| self.phi_edges(target).is_none()) && nested.insert(value)
+            });
+            origins.extend(roots.into_iter().rev().map(Origin::Inst));
+            self.nested = nested;
         }
         for origin in origins.into_iter().chain([Origin::Close]) {
             self.line.clear();
             self.write_line(origin);
-            emit(origin, &self.line);
+            emit(origin, &self.line, self.places.as_mut().map(std::mem::take).unwrap_or_default());
         }
     }
 
     /// One instruction as its line reads. An unnamed result that has one user is left out.
     pub fn instruction(mut self, inst: Inst) -> String {
         if self.func.block_of(inst).is_some() {
-            self.nest(inst, 0);
+            self.func.nest(inst, &mut |_, _, value| self.nested.insert(value));
         }
-        match self.func[inst].result().filter(|&result| self.can_nest(result)) {
+        match self.func[inst].result().filter(|&result| self.func.can_nest(result)) {
             Some(_) => self.expression(inst),
             None => self.write_line(Origin::Inst(inst)),
         }
@@ -94,36 +125,12 @@ impl<'m> Printer<'m> {
 
     /// An operand by its name, or as its expression if it has no name in the text.
     pub fn mention(mut self, operand: Operand) -> String {
-        let unnamed = operand.value().filter(|&value| self.can_nest(value));
+        let unnamed = operand.value().filter(|&value| self.func.can_nest(value));
         if let Some(inst) = unnamed.and_then(|value| self.func.defining_inst(value)) {
             return self.instruction(inst);
         }
         self.operand(operand, true);
         self.line
-    }
-
-    fn can_nest(&self, value: Value) -> bool {
-        self.func[value].anonymous && self.func[value].reads == 1
-    }
-
-    /// Nests what it can in `user`, and returns the last earlier instruction that it did not take.
-    fn nest(&mut self, user: Inst, depth: usize) -> Option<Inst> {
-        let func = self.func;
-        let mut before = func.prev_inst(user);
-        for (slot, operand) in func[user].operands().rev() {
-            let in_phi =
-                slot.edge.is_some_and(|edge| self.phi_edges(func[user].edges[edge as usize].to).is_some());
-            if let Some((value, inst)) = operand.value().zip(before)
-                && func[inst].result() == Some(value)
-                && self.can_nest(value)
-                && !in_phi
-                && depth < NESTING_LIMIT
-            {
-                self.nested.insert(value);
-                before = self.nest(inst, depth + 1);
-            }
-        }
-        before
     }
 
     /// The edges into a block that prints with φ-functions. Two edges from one block have no such form.
@@ -137,6 +144,17 @@ impl<'m> Printer<'m> {
 
     fn name(&mut self, name: Name) {
         self.put(self.module.names.show(name));
+    }
+
+    /// In quotes if a constructor has the same name.
+    fn value(&mut self, value: Value) {
+        let start = self.line.len();
+        self.name(self.func[value].name);
+        if self.module.types.ctor_named(&self.line[start..]).is_some() {
+            self.line.insert(start, '"');
+            self.line.push('"');
+        }
+        self.places.iter_mut().for_each(|places| places.push((start..self.line.len(), value)));
     }
 
     fn ty(&mut self, ty: Type) {
@@ -162,7 +180,7 @@ impl<'m> Printer<'m> {
         if self.func.is_var(value) {
             self.line.push_str("var ");
         }
-        self.name(self.func[value].name);
+        self.value(value);
         self.line.push_str(": ");
         self.ty(self.func[value].ty);
     }
@@ -170,12 +188,9 @@ impl<'m> Printer<'m> {
     fn write_line(&mut self, origin: Origin) {
         let func = self.func;
         match origin {
+            Origin::Data(_) | Origin::Alias(_) => self.put(origin.declaration(&self.module.types)),
             Origin::Signature => {
-                self.line.push_str("fn ");
-                self.name(func.name);
-                self.bracketed(func.params.iter().copied(), Self::binding);
-                self.line.push_str(if func.results.is_empty() { "" } else { " -> " });
-                self.each(func.results.iter().copied(), Self::ty);
+                self.signature();
                 self.line.push_str(" {");
             }
             Origin::Var(var) => self.binding(var),
@@ -189,7 +204,7 @@ impl<'m> Printer<'m> {
             Origin::Phi(param) => self.phi(param),
             Origin::Inst(inst) if func[inst].op.is_terminator() => self.terminator(inst),
             Origin::Inst(inst) => {
-                self.each(&func[inst].results, |printer, &result| printer.name(func[result].name));
+                self.each(&func[inst].results, |printer, &result| printer.value(result));
                 self.line.push_str(if func[inst].results.is_empty() { "" } else { " = " });
                 let is_nested = |arg: Operand| arg.value().is_some_and(|value| self.nested.contains(&value));
                 match func[inst].op {
@@ -201,11 +216,35 @@ impl<'m> Printer<'m> {
         }
     }
 
+    fn signature(&mut self) {
+        let func = self.func;
+        self.line.push_str(match self.linkage {
+            Linkage::Private | Linkage::Root => "",
+            Linkage::Export => "export ",
+            Linkage::Summary => "summary ",
+            Linkage::Extern => "extern ",
+        });
+        self.line.push_str(match func.role {
+            Role::Function => "fn ",
+            Role::NoInline => "noinline fn ",
+            Role::Global => "global ",
+            Role::MutableGlobal => "global var ",
+        });
+        self.name(func.name);
+        if func.is_global() {
+            self.line.push_str(": ");
+        } else {
+            self.bracketed(func.params.iter().copied(), Self::binding);
+            self.line.push_str(if func.results.is_empty() { "" } else { " -> " });
+        }
+        self.each(func.results.iter().copied(), Self::ty);
+    }
+
     fn phi(&mut self, param: Value) {
         let func = self.func;
         let (block, index) = func.param_place(param);
         match func[param].ty {
-            Type::I64 => self.name(func[param].name),
+            Type::I64 => self.value(param),
             _ => self.binding(param),
         }
         self.line.push_str(" = φ");
@@ -223,35 +262,76 @@ impl<'m> Printer<'m> {
         if !data.args.is_empty() || !data.edges.is_empty() {
             self.line.push(' ');
         }
+        if data.op == Op::Case {
+            self.operand_in(inst, Slot::arg(0));
+            for index in 0..data.edges.len() {
+                self.line.push_str(", ");
+                match data.args.get(index + 1) {
+                    Some(&pattern) => self.operand(pattern, true),
+                    None => self.line.push_str("else"),
+                }
+                self.line.push_str(": ");
+                self.edge(inst, index);
+            }
+            return;
+        }
         if data.edges.is_empty() {
             return self
                 .each((0..data.args.len()).map(Slot::arg), |printer, slot| printer.operand_in(inst, slot));
         }
-        self.each(data.edges.iter().enumerate(), |printer, (index, edge)| {
+        self.each(0..data.edges.len(), |printer, index| {
             if index < data.args.len() {
                 printer.operand_in(inst, Slot::arg(index));
                 printer.line.push_str(if index == 0 { ", " } else { ": " });
             }
-            printer.name(func[edge.to].name);
-            if !edge.args.is_empty() && printer.phi_edges(edge.to).is_none() {
-                let slots = (0..edge.args.len()).map(|arg| Slot::on_edge(index, arg));
-                printer.bracketed(slots, |printer, slot| printer.operand_in(inst, slot));
-            }
+            printer.edge(inst, index);
         });
     }
 
+    fn edge(&mut self, inst: Inst, index: usize) {
+        let edge = &self.func[inst].edges[index];
+        self.name(self.func[edge.to].name);
+        if !edge.args.is_empty() && self.phi_edges(edge.to).is_none() {
+            let slots = (0..edge.args.len()).map(|arg| Slot::on_edge(index, arg));
+            self.bracketed(slots, |printer, slot| printer.operand_in(inst, slot));
+        }
+    }
+
     fn expression(&mut self, inst: Inst) {
-        let data = &self.func[inst];
-        self.line.push_str(data.op.name());
-        if let Op::Call(callee) = data.op {
-            self.line.push(' ');
-            self.name(self.module[callee].name);
+        let (module, data) = (self.module, &self.func[inst]);
+        let ctor = data.op.ctor().map(|ctor| &*module.types.ctors[ctor].name);
+        self.line.push_str(ctor.filter(|_| matches!(data.op, Op::Construct(_))).unwrap_or(data.op.name()));
+        match data.op {
+            Op::Global(global) => return self.name(module[global].name),
+            Op::SetGlobal(global) => {
+                self.put(format_args!("{} = ", module.names.show(module[global].name)));
+                return self.operand_in(inst, Slot::arg(0));
+            }
+            Op::Call(callee) | Op::Closure(callee) => {
+                self.put(format_args!(" {}", module.names.show(module[callee].name)))
+            }
+            Op::Field(member) | Op::SetField(member) => match ctor {
+                Some(ctor) => self.put(format_args!("<{ctor}, {}>", member.index())),
+                None => self.put(format_args!("<{}>", member.index())),
+            },
+            Op::At(index) | Op::SetAt(index)
+                if module.types.row(self.func.type_of(data.args[0])).is_some_and(|row| row.len() > 1) =>
+            {
+                self.put(format_args!("<{index}>"));
+            }
+            Op::ArrayOf(width @ 2..) | Op::VectorOf(width @ 2..) => self.put(format_args!("<{width}>")),
+            _ => {}
         }
         if data.op.takes_type() {
             let (types, ty) = (&self.module.types, self.func[data.results[0]].ty);
             self.put(format_args!("<{}>", types.show(types.pointee(ty).unwrap_or(ty))));
         }
-        self.bracketed((0..data.args.len()).map(Slot::arg), |printer, slot| printer.operand_in(inst, slot));
+        self.bracketed(0..data.args.len(), |printer, index| {
+            if matches!(data.op, Op::Tuple(mutable) if mutable.unbounded_shr(index as u32) & 1 == 1) {
+                printer.line.push_str("mut ");
+            }
+            printer.operand_in(inst, Slot::arg(index));
+        });
     }
 
     fn operand_in(&mut self, inst: Inst, slot: Slot) {
@@ -266,14 +346,23 @@ impl<'m> Printer<'m> {
         match operand {
             Operand::Value(value) => {
                 match self.func.defining_inst(value).filter(|_| self.nested.contains(&value)) {
-                    Some(inst) => self.expression(inst),
-                    None => self.name(self.func[value].name),
+                    Some(inst) => {
+                        let start = self.line.len();
+                        self.expression(inst);
+                        let head = || {
+                            self.line[start..]
+                                .find(['(', '<'])
+                                .map_or(self.line.len(), |length| start + length)
+                        };
+                        self.places.iter_mut().for_each(|places| places.push((start..head(), value)));
+                    }
+                    None => self.value(value),
                 }
             }
             Operand::Undef(_) if implied => self.line.push_str("undef"),
             Operand::Undef(ty) => self.put(format_args!("undef<{}>", self.module.types.show(ty))),
             Operand::Const(constant) => {
-                self.put(constant);
+                self.put(self.module.types.show_const(constant));
                 match constant.ty {
                     _ if implied => {}
                     Type::F32 if !f64::from_bits(constant.bits).is_finite() => self.line.push_str("<f32>"),

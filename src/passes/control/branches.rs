@@ -7,12 +7,16 @@
 use cranelift_entity::EntitySet;
 
 use crate::facts;
-use crate::ir::{Block, InstData};
+use crate::ir::{Block, InstData, Op};
 use crate::trace::{Editor, Fact, Flow, Rule};
 
 pub const CONSTANT_BRANCH: Rule = Rule::rewrite(
     "constant-branch",
     "{branch} tests the constant {tested}, so it always goes to {target} and becomes a jump.",
+);
+pub const KNOWN_CTOR: Rule = Rule::rewrite(
+    "known-constructor",
+    "{branch} tests a value that was built as a {ctor}, so it always goes to {target} and becomes a jump.",
 );
 pub const UNREACHABLE: Rule =
     Rule::rewrite("unreachable", "No path from the entry reaches {blocks}, so that code goes.");
@@ -40,13 +44,13 @@ pub fn prune(editor: &mut Editor) -> Flow {
 fn decide(editor: &mut Editor, block: Block) -> Flow {
     let (func, branch) = (editor.func(), editor.func().terminator(block));
     let data = &func[branch];
-    let Some(tested) =
-        data.args.first().filter(|_| !data.edges.is_empty()).and_then(|&arg| func.constant(arg))
-    else {
-        return Ok(());
-    };
+    let Some(&arg) = data.args.first().filter(|_| !data.edges.is_empty()) else { return Ok(()) };
+    let (rule, known, tested): (_, Fact, _) =
+        match (func.constant(arg), func.definition(arg).map(|made| made.op)) {
+            (Some(constant), _) => (&CONSTANT_BRANCH, constant.into(), constant),
+            (_, Some(Op::Construct(ctor))) => (&KNOWN_CTOR, ctor.into(), editor.module().types.literal(ctor)),
+            _ => return Ok(()),
+        };
     let jump = InstData::jump(data.edges[data.edge_taken(tested)].clone(), data.span);
-    editor.rewrite(&CONSTANT_BRANCH, facts![branch, tested, jump.edges[0].to], |edit| {
-        edit.replace(branch, jump)
-    })
+    editor.rewrite(rule, facts![branch, known, jump.edges[0].to], |edit| edit.replace(branch, jump))
 }

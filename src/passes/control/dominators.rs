@@ -2,7 +2,7 @@
 
 use crate::analysis::{Cfg, Dominators, FrontierEvent, Frontiers, IdomEvent, LoopEvent, Loops};
 use crate::facts;
-use crate::passes::{Options, Pass};
+use crate::passes::{Options, Pass, Work};
 use crate::trace::{Editor, Fact, Flow, Rule};
 
 pub const PASS: Pass = Pass {
@@ -10,9 +10,10 @@ pub const PASS: Pass = Pass {
     summary: "Steps through reverse postorder, immediate dominators, dominance frontiers and natural loops.",
     idle: "It only analyses, so its steps are all analysis steps.",
     helped_by: &[],
+    lens: None,
     options: &[],
     rules: &[&ORDER, &UNREACHED, &ONLY_WAY, &MEET, &REVISE, &SETTLED, &FRONTIER, &LOOP, &IRREDUCIBLE],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const IDOM: &str = "immediate dominator";

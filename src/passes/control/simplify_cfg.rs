@@ -9,11 +9,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::branches::{self, CONSTANT_BRANCH, UNREACHABLE};
+use super::branches::{self, CONSTANT_BRANCH, KNOWN_CTOR, UNREACHABLE};
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass};
+use crate::passes::{Options, Pass, Work};
 use crate::trace::{Editor, Flow, Rule};
 
 pub const PASS: Pass = Pass {
@@ -21,9 +21,10 @@ pub const PASS: Pass = Pass {
     summary: "Turns decided branches into jumps, removes unreachable and empty blocks, and merges chains.",
     idle: "No branch is decided, no block is unreachable, and none can be merged or bypassed.",
     helped_by: &["fold", "sccp", "dce", "copy-prop"],
+    lens: None,
     options: &[],
-    rules: &[&CONSTANT_BRANCH, &UNREACHABLE, &SAME_WAY, &MERGE, &BYPASS, &PARAM_IN_USE],
-    run,
+    rules: &[&CONSTANT_BRANCH, &KNOWN_CTOR, &UNREACHABLE, &SAME_WAY, &MERGE, &BYPASS, &PARAM_IN_USE],
+    run: &[Work::EachFunction(run)],
 };
 
 const SAME_WAY: Rule = Rule::rewrite(
@@ -91,13 +92,13 @@ fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
         params.iter().rev().for_each(|&param| edit.remove_param(param));
         for (param, arg) in params.into_iter().zip(args) {
             match edit.func().var_in(arg) {
-                Some(_) => edit.insert_before(jump, InstData::copy(param, arg, span)),
+                Some(_) => _ = edit.insert_before(jump, InstData::copy(param, arg, span)),
                 None => edit.replace_uses(param, arg),
             }
         }
         edit.remove(jump);
         while let Some(inst) = edit.func().first_inst(block) {
-            edit.move_to_end(inst, pred);
+            edit.move_to(inst, pred, None);
         }
         edit.remove_block(block);
     })?;
@@ -107,7 +108,7 @@ fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
 fn join_equal_edges(editor: &mut Editor, block: Block) -> Flow {
     let branch = editor.func().terminator(block);
     let InstData { op, edges, span, .. } = &editor.func()[branch];
-    if !matches!(op, Op::Br | Op::Switch) || edges.iter().any(|edge| *edge != edges[0]) {
+    if op.is_jump() || edges.is_empty() || edges.iter().any(|edge| *edge != edges[0]) {
         return Ok(());
     }
     let jump = InstData::jump(edges[0].clone(), *span);

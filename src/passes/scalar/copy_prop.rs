@@ -15,7 +15,7 @@ use super::insts_in_order;
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass};
+use crate::passes::{Options, Pass, Work};
 use crate::trace::{Editor, Flow, Rewrite, Rule};
 
 pub const PASS: Pass = Pass {
@@ -23,9 +23,10 @@ pub const PASS: Pass = Pass {
     summary: "Replaces each copy by its source, and each φ that only ever gets one value by that value.",
     idle: "No copy is known to still equal its source at all its uses, and no φ has just one value.",
     helped_by: &["ssa", "gvn", "simplify-cfg"],
+    lens: None,
     options: &[],
     rules: &[&COPY, &COPY_OF_VAR, &ONE_VALUE, &TARGET_IS_VAR, &SOURCE_MAY_CHANGE],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const COPY: Rule =

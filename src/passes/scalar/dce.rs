@@ -11,20 +11,33 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
+use super::dead_params::{self, UNUSED_PARAM};
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass};
-use crate::trace::{Editor, Fact, Flow, Rewrite, Rule};
+use crate::passes::{Options, Pass, Work};
+use crate::trace::{Editor, Fact, Flow, Rewrite, Rule, Uses};
 
 pub const PASS: Pass = Pass {
     name: "dce",
-    summary: "Removes the instructions, φs and vars that no output, store, call or branch depends on.",
+    summary: "Removes the instructions, objects, φs, vars and parameters that no output, store, call or branch depends on.",
     idle: "Every instruction has an effect, or computes a value or a var that one depends on.",
     helped_by: &["ssa", "fold", "simplify-cfg", "sccp", "gvn"],
+    lens: None,
     options: &[],
-    rules: &[&UNUSED, &NOP, &UNREAD_VAR, &UNUSED_PHI, &CYCLE, &UNUSED_VAR, &CALL_MAY_ACT, &VAR_IS_READ],
-    run,
+    rules: &[
+        &UNUSED,
+        &NOP,
+        &UNREAD_VAR,
+        &UNUSED_PHI,
+        &CYCLE,
+        &UNUSED_VAR,
+        &UNREAD_OBJECT,
+        &UNUSED_PARAM,
+        &CALL_MAY_ACT,
+        &VAR_IS_READ,
+    ],
+    run: &[Work::EachFunction(run), Work::Module(|editor, _| dead_params::remove(editor, sweep_function))],
 };
 
 const UNUSED: Rule =
@@ -36,6 +49,8 @@ const UNUSED_PHI: Rule = Rule::rewrite(
     "unused-phi",
     "Nothing uses the φ {phi} of {block}, so it goes, with what the edges pass to it.",
 );
+const UNREAD_OBJECT: Rule =
+    Rule::rewrite("unread-object", "{write} writes to {object}, which nothing else ever sees, so it goes.");
 const CYCLE: Rule =
     Rule::rewrite("dead-cycle", "Nothing outside the cycle of {members} uses its values, so it goes.");
 const UNUSED_VAR: Rule = Rule::rewrite("unused-var", "Nothing assigns or reads the var {var}, so it goes.");
@@ -57,9 +72,7 @@ enum Node {
 }
 
 fn run(editor: &mut Editor, _: &Options) -> Flow {
-    for group in dead_groups(editor.func()) {
-        sweep(editor, &group)?;
-    }
+    sweep_function(editor)?;
     for var in editor.func().vars().collect::<Vec<_>>() {
         let (func, data) = (editor.func(), &editor.func()[var]);
         if data.reads == 0 && data.assignments == 0 && !func.params.contains(&var) {
@@ -77,6 +90,31 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
         }
     }
     Ok(())
+}
+
+fn sweep_function(editor: &mut Editor) -> Flow {
+    let (func, uses, _) = editor.observe();
+    dead_groups(func, uses).iter().try_for_each(|group| sweep(editor, group))
+}
+
+/// The writes to objects that are made here, and only ever written to.
+fn unread_writes(func: &Function, uses: &Uses) -> EntitySet<Inst> {
+    let mut unread = EntitySet::new();
+    for made in func
+        .all_insts()
+        .map(|inst| &func[inst])
+        .filter(|inst| inst.op.is_object_literal() || inst.op == Op::Array)
+    {
+        let Some(object) = made.result().filter(|&object| !func.is_var(object)) else { continue };
+        let users = uses.of(func, object);
+        if users
+            .iter()
+            .all(|&(user, slot)| matches!(func[user].op, Op::SetField(_) | Op::SetAt(_)) && slot.index == 0)
+        {
+            unread.extend(users.into_iter().map(|user| user.0));
+        }
+    }
+    unread
 }
 
 struct Needs<'f> {
@@ -112,14 +150,17 @@ impl Needs<'_> {
 }
 
 /// The dead code, with each cycle as one group, and users before what they use.
-fn dead_groups(func: &Function) -> Vec<Vec<Node>> {
+fn dead_groups(func: &Function, uses: &Uses) -> Vec<Vec<Node>> {
     let mut needs = Needs { func, cfg: Cfg::new(func), assignments: FxHashMap::default() };
-    let mut pending = Vec::new();
+    let (mut pending, unread) = (Vec::new(), unread_writes(func, uses));
     for inst in func.all_insts() {
         for &var in func[inst].results.iter().filter(|&&result| func.is_var(result)) {
             needs.assignments.entry(var).or_default().push(inst);
         }
-        pending.extend((func[inst].op.info().effect == Effect::Acts).then_some(Node::Inst(inst)));
+        pending.extend(
+            (func[inst].op.info().effect == Effect::Acts && !unread.contains(inst))
+                .then_some(Node::Inst(inst)),
+        );
     }
     let (mut live_insts, mut live_merges) = (EntitySet::new(), EntitySet::new());
     let mut mark = |node| match node {
@@ -172,6 +213,9 @@ fn sweep(editor: &mut Editor, group: &[Node]) -> Flow {
             match func[inst].result() {
                 Some(var) if func.is_var(var) => editor.rewrite(&UNREAD_VAR, facts![inst, var], remove),
                 Some(_) => editor.rewrite(&UNUSED, facts![inst], remove),
+                None if let Some(&object) = func[inst].args.first() => {
+                    editor.rewrite(&UNREAD_OBJECT, facts![inst, object], remove)
+                }
                 None => editor.rewrite(&NOP, facts![inst], remove),
             }
         }

@@ -13,7 +13,7 @@ use super::insts_in_order;
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass, Setting};
+use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Fact, Flow, Rule};
 
 pub const PASS: Pass = Pass {
@@ -21,9 +21,10 @@ pub const PASS: Pass = Pass {
     summary: "Computes operations on constants, and applies identities such as x + 0 = x.",
     idle: "No operation has constant operands that it can compute on, and no identity applies.",
     helped_by: &["ssa", "copy-prop", "gvn", "sccp"],
+    lens: None,
     options: &[Setting::switch("identities", "Apply algebraic identities too.")],
     rules: &[&CONSTANT, &IDENTITY, &WOULD_FAULT, &NO_LITERAL, &NOT_FOR_FLOATS],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const CONSTANT: Rule =
@@ -42,7 +43,10 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let identities = options.is_on("identities");
     for inst in insts_in_order(editor.func(), &Cfg::new(editor.func())) {
         let (func, data) = (editor.func(), &editor.func()[inst]);
-        let Some(result) = data.result().filter(|_| data.op.is_repeatable() && !data.op.is_copy()) else {
+        let Some(result) = data
+            .result()
+            .filter(|_| editor.module().effect(func, data).is_repeatable() && !data.op.is_copy())
+        else {
             continue;
         };
         let constants: Option<SmallVec<[Const; 2]>> =

@@ -17,7 +17,7 @@ use super::copy_prop::replace_phi;
 use crate::analysis::{Cfg, Dominators};
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass, Setting};
+use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Flow, Rule};
 
 pub const PASS: Pass = Pass {
@@ -25,6 +25,7 @@ pub const PASS: Pass = Pass {
     summary: "Replaces an instruction that repeats a dominating one, and a φ that repeats another.",
     idle: "No instruction is known to give the same value as one that dominates it.",
     helped_by: &["ssa", "copy-prop", "fold", "simplify-cfg"],
+    lens: None,
     options: &[Setting::switch("commute", "Treat add(a, b) as add(b, a), and lt(a, b) as gt(b, a).")],
     rules: &[
         &REPEAT,
@@ -36,7 +37,7 @@ pub const PASS: Pass = Pass {
         &READS_MEMORY,
         &ALLOCATES,
     ],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const REPEAT: Rule = Rule::rewrite(
@@ -113,7 +114,7 @@ impl Numbering<'_> {
 
     fn visit(&mut self, editor: &mut Editor, later: Inst, below: Block) -> Flow {
         let (func, data) = (editor.func(), &editor.func()[later]);
-        let effect = data.op.info().effect;
+        let effect = editor.module().effect(func, data);
         let Some(result) = data.result().filter(|_| effect != Effect::Acts) else { return Ok(()) };
         let read_var = data.args.iter().find_map(|&arg| func.var_in(arg));
         if data.op.is_copy() {

@@ -29,6 +29,9 @@ pub fn law_for(func: &Function, inst: &InstData) -> Option<Law> {
                 inner.op == op && func.var_in(inner.args[0]).is_none() && !func.type_of(x).is_float();
             undone.then(|| Holds(inner.args[0], "negating twice changes nothing"))
         }
+        (Op::Field(_) | Op::At(_) | Op::Length, &[object, ..]) => {
+            on_known_object(func, inst, func.definition(object)?)
+        }
         (op, &[a, b]) if a == b => on_equal_operands(op, a, func.type_of(a)),
         (op, &[a, b]) => {
             let swapped =
@@ -37,6 +40,28 @@ pub fn law_for(func: &Function, inst: &InstData) -> Option<Law> {
         }
         _ => None,
     }
+}
+
+/// The instruction is repeatable, so what it reads is immutable.
+fn on_known_object(func: &Function, read: &InstData, made: &InstData) -> Option<Law> {
+    let (held, why) = match (read.op, made.op) {
+        (Op::Field(member), Op::Tuple(_) | Op::Construct(_)) if member.ctor() == made.op.ctor() => {
+            (made.args[member.index()], "the object was built with that, and the field is immutable")
+        }
+        (Op::At(field), Op::VectorOf(width)) => {
+            let element =
+                made.args.chunks(width.into()).nth(func.constant(read.args[1])?.bits.try_into().ok()?)?;
+            (element[usize::from(field)], "the vector was built with that")
+        }
+        (Op::Length, Op::Array) => (made.args[0], "the array was made with that length"),
+        (Op::Length, Op::ArrayOf(width) | Op::VectorOf(width)) => (
+            Const::int(Type::I64, (made.args.len() / usize::from(width)) as i64).into(),
+            "that many elements are listed",
+        ),
+        _ => return None,
+    };
+    // A var may have changed since the object was built.
+    func.var_in(held).is_none().then_some(Holds(held, why))
 }
 
 fn on_equal_operands(op: Op, x: Operand, ty: Type) -> Option<Law> {

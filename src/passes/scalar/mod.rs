@@ -2,6 +2,7 @@
 
 pub mod copy_prop;
 pub mod dce;
+mod dead_params;
 pub mod fold;
 pub mod gvn;
 mod identities;

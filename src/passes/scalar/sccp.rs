@@ -17,8 +17,8 @@ use super::copy_prop::replace_phi;
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
-use crate::passes::control::branches::{self, CONSTANT_BRANCH, UNREACHABLE};
-use crate::passes::{Options, Pass};
+use crate::passes::control::branches::{self, CONSTANT_BRANCH, KNOWN_CTOR, UNREACHABLE};
+use crate::passes::{Options, Pass, Work};
 use crate::trace::{Editor, Fact, Flow, Notes, Rule, Uses};
 
 pub const PASS: Pass = Pass {
@@ -26,6 +26,7 @@ pub const PASS: Pass = Pass {
     summary: "Finds the values that are constant on every path that can run, and the code that never runs.",
     idle: "It found no value that is always the same constant, and no block that never runs.",
     helped_by: &["ssa", "fold", "gvn"],
+    lens: None,
     options: &[],
     rules: &[
         &EDGE_RUNS,
@@ -36,10 +37,11 @@ pub const PASS: Pass = Pass {
         &CONSTANT,
         &CONSTANT_PHI,
         &CONSTANT_BRANCH,
+        &KNOWN_CTOR,
         &UNREACHABLE,
         &IS_VAR,
     ],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const EDGE_RUNS: Rule =
@@ -145,10 +147,10 @@ impl Solution {
             return (chosen, "what it chooses varies");
         }
         if !inst.op.is_scalar() {
-            let why = if matches!(inst.op, Op::Call(_)) {
+            let why = if inst.op.is_call() {
                 "calls are not followed"
             } else {
-                "memory is not followed"
+                "memory and objects are not followed"
             };
             return (Varying, why);
         }
@@ -210,7 +212,7 @@ impl<'e> Solver<'e> {
         let (func, data) = (self.func, &self.func[inst]);
         match data.op {
             Op::Jump | Op::Fall => self.take(inst, 0, "its block runs and has no other way out"),
-            Op::Br | Op::Switch => match self.solution.of(func, data.args[0]) {
+            Op::Br | Op::Switch | Op::Case => match self.solution.of(func, data.args[0]) {
                 Unseen => {}
                 Constant(tested) => {
                     self.take(inst, data.edge_taken(tested), "the value seen so far selects it")

@@ -21,7 +21,7 @@ use versions::{Form, Site, Version};
 
 use crate::facts;
 use crate::ir::*;
-use crate::passes::{Options, Pass, Setting};
+use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Fact, Flow, Rewrite, Rule};
 
 pub const PASS: Pass = Pass {
@@ -29,6 +29,7 @@ pub const PASS: Pass = Pass {
     summary: "Turns vars and stack slots into values that are assigned once, with φ-functions where paths join.",
     idle: "There is no var, and no stack slot that could become one.",
     helped_by: &["copy-prop", "fold"],
+    lens: None,
     options: &[Setting {
         name: "form",
         summary: "Where a φ is left out: where the var is dead, for vars that never outlive a block, or nowhere.",
@@ -48,7 +49,7 @@ pub const PASS: Pass = Pass {
         &UNASSIGNED,
         &UNDECLARE,
     ],
-    run,
+    run: &[Work::EachFunction(run)],
 };
 
 const PLACE: Rule = Rule::rewrite(
@@ -128,9 +129,7 @@ fn promote(editor: &mut Editor, mut versions: Vec<Version>) -> Flow {
     for (version, name) in named() {
         let Site::Assignment { inst, index } = version.site else { continue };
         editor.rewrite(&RENAME, facts![inst, name, var, version.count()], |edit| {
-            let mut data = edit.func()[inst].clone();
-            data.results[index] = name;
-            edit.replace(inst, data);
+            edit.update(inst, |data| data.results[index] = name);
             version.rename_reads(edit, name.into());
         })?;
     }

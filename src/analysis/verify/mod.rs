@@ -4,11 +4,14 @@
 //! - the entry has no parameters and no incoming edge;
 //! - each edge passes one argument for each parameter of its target;
 //! - each instruction has the operands and results that its operation takes, with the right types;
+//! - each function, global and constructor that an instruction names is declared;
 //! - each value is a declared var, or is defined exactly once;
 //! - a value's definition dominates its reachable uses, and precedes those in its own block.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
+
+mod objects;
 
 use super::Dominators;
 use crate::ir::*;
@@ -132,9 +135,11 @@ impl Verifier<'_> {
             return Err(untyped(inst.span));
         }
         self.operand_kinds(inst)?;
+        self.object_operands(inst)?;
         let first_uniform = inst.uniform_args().first().map(|&arg| self.func.type_of(arg));
         for (slot, operand) in inst.operands() {
-            let demanded = self.module.demanded_type(self.func, inst, slot).or(first_uniform);
+            let stored = || self.module.type_from_result(self.func, inst, slot);
+            let demanded = self.module.demanded_type(self.func, inst, slot).or(first_uniform).or_else(stored);
             let ty = self.func.type_of(operand);
             if let Some(demanded) = demanded.filter(|&demanded| demanded != ty) {
                 let (operand, user) = (self.operand(operand), self.user(inst, slot));
@@ -147,20 +152,31 @@ impl Verifier<'_> {
         }
         for (index, &result) in inst.results.iter().enumerate() {
             let declared = self.func[result].ty;
-            let given = self.module.result_type(self.func, inst, index).unwrap_or(declared);
-            require(given == declared, inst.span, || {
-                let (result, declared, given) =
-                    (self.operand(result.into()), self.ty(declared), self.ty(given));
-                format!("{result} is {declared}, but this gives {given}")
+            let Some(given) = self.module.result_type(self.func, inst, index) else { continue };
+            require(given.find(&self.module.types) == Some(declared), inst.span, || {
+                let mut types = self.module.types.clone();
+                let given = given.intern(&mut types);
+                format!(
+                    "{} is {}, but this gives `{}`",
+                    self.operand(result.into()),
+                    self.ty(declared),
+                    types.show(given)
+                )
             })?;
         }
         Ok(())
     }
 
     fn arity(&self, inst: &InstData) -> Checked {
+        let applied =
+            inst.args.first().and_then(|&closure| self.module.types.signature(self.func.type_of(closure)));
         let (args, edges) = match (inst.op, inst.op.info().typing) {
             (Op::Call(callee), _) => (self.module[callee].params.len(), 0),
             (Op::Ret, _) => (self.func.results.len(), 0),
+            (Op::Closure(callee), _) => (inst.args.len().min(self.module[callee].params.len()), 0),
+            (Op::Construct(ctor), _) => (self.module.types.ctors[ctor].fields.len(), 0),
+            (Op::Apply, _) => (applied.map_or(inst.args.len().max(1), |(params, _)| params.len() + 1), 0),
+            (Op::Case, _) => (inst.args.len().max(1), inst.args.len() - usize::from(!inst.has_default())),
             (Op::Jump | Op::Fall, _) => (0, 1),
             (Op::Br, _) => (1, 2),
             (Op::Switch, _) => (inst.edges.len(), inst.args.len().max(1)),
@@ -171,7 +187,8 @@ impl Verifier<'_> {
             (_, Typing::Variadic) => (inst.args.len(), 0),
         };
         let results = match inst.op {
-            Op::Call(_) if inst.results.is_empty() => 0,
+            Op::Call(_) | Op::Apply if inst.results.is_empty() => 0,
+            Op::Apply => applied.map_or(inst.results.len(), |(_, results)| results.len()),
             Op::Call(callee) => self.module[callee].results.len(),
             _ => inst.gives_result().into(),
         };
@@ -252,7 +269,8 @@ impl Verifier<'_> {
     fn user(&self, inst: &InstData, slot: Slot) -> String {
         let name = match (slot.edge, inst.op, inst.result()) {
             (Some(edge), ..) => self.func[inst.edges[edge as usize].to].name,
-            (_, Op::Call(callee), _) => self.module[callee].name,
+            (_, op, _) if let Some(target) = op.target() => self.module[target].name,
+            (_, Op::Construct(ctor), _) => return format!("`{}`", self.module.types.ctors[ctor].name),
             (_, Op::Ret, _) => self.func.name,
             (_, Op::Copy, Some(result)) => self.func[result].name,
             _ => return format!("`{}`", inst.op.name()),
@@ -268,7 +286,7 @@ impl Verifier<'_> {
                     None => format!("`{}`", self.module.names.show(self.func[value].name)),
                 }
             }
-            Operand::Const(constant) => format!("`{constant}`"),
+            Operand::Const(constant) => format!("`{}`", self.module.types.show_const(constant)),
             Operand::Undef(_) => "`undef`".into(),
         }
     }

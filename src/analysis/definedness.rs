@@ -1,9 +1,9 @@
-//! Finds the few values that might hold no value at run time. Only those carry a flag and get checked.
+//! Finds the few values that might hold no value at run time. The interpreter checks only those.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Dominators, Visit};
+use super::{Dominators, Visit};
 use crate::ir::*;
 
 /// Vars with a read that no assignment dominates, and whatever `undef` or such a var can be copied to.

@@ -1,20 +1,23 @@
 //! The loop that runs register code.
 
+mod objects;
+mod stops;
+
 use std::cell::OnceCell;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use super::code::*;
 use super::compile::compile;
+use super::heap::{Heap, Kind};
 use super::memory::Memory;
 use super::show::show;
-use super::{Cause, Counters, Limits, Outcome, Stop, Trap, Trapped};
+use super::{Counters, Limits, Outcome, Trap, Trapped};
 use crate::ir::*;
-use crate::words::{count, grouped};
 
 /// The arguments must fit the function's parameters.
 pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) -> Outcome {
-    let routines = module.funcs().map(|_| OnceCell::new()).collect();
+    let routines = module.functions.keys().map(|_| OnceCell::new()).collect();
     let mut machine = Machine {
         module,
         routines: &routines,
@@ -22,18 +25,22 @@ pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) ->
         memory: Memory::new(limits.heap),
         frames: Vec::new(),
         slots: Vec::new(),
-        allocating: 0,
+        heap: Heap::new(limits.heap),
+        globals: SecondaryMap::new(),
+        random: 1,
+        extra_work: 0,
         outcome: Outcome {
             output: String::new(),
             result: None,
             counters: Counters { max_depth: 1, ..Counters::default() },
             stop: None,
             shows_address: false,
+            saw_cleared_weak: false,
         },
     };
-    let stop = match machine.execute(entry, arguments) {
+    let stop = match machine.start(entry, arguments) {
         Ok(()) => machine.leak(),
-        Err(trap) => Some(machine.locate(*trap)),
+        Err(trap) => Some(machine.locate(*trap, entry)),
     };
     Outcome { stop, ..machine.outcome }
 }
@@ -56,23 +63,42 @@ struct Machine<'r> {
     frames: Vec<Frame<'r>>,
     /// Each live stack slot, with the depth of the call that owns it.
     slots: Vec<(usize, u64)>,
-    /// Fuel that went into clearing large allocations, and not into instructions.
-    allocating: u64,
+    heap: Heap,
+    globals: SecondaryMap<Func, Option<u64>>,
+    random: u64,
+    /// Fuel that went into large allocations and comparisons, and not into instructions.
+    extra_work: u64,
     outcome: Outcome,
 }
 
 impl<'r> Machine<'r> {
-    fn routine(&self, func: Func) -> &'r Routine {
-        self.routines[func].get_or_init(|| compile(&self.module[func]))
+    fn routine(&mut self, func: Func) -> &'r Routine {
+        self.routines[func].get_or_init(|| compile(self.module, func, &mut self.heap.shapes))
     }
 
-    fn execute(&mut self, entry: Func, arguments: &[Const]) -> Trapped<()> {
+    /// Gives the globals their first values, and then calls `entry`.
+    fn start(&mut self, entry: Func, arguments: &[Const]) -> Trapped<()> {
+        let module = self.module;
+        for global in module.globals_in_order() {
+            self.globals[global] = Some(self.execute(global, &[])?[0]);
+        }
+        let values = self.execute(entry, arguments)?;
+        let printed = self.outcome.output.len();
+        for (index, (&ty, bits)) in module[entry].results.iter().zip(values).enumerate() {
+            self.print(ty, bits, index > 0)?;
+        }
+        self.outcome.result =
+            Some(self.outcome.output.split_off(printed)).filter(|result| !result.is_empty());
+        Ok(())
+    }
+
+    fn execute(&mut self, entry: Func, arguments: &[Const]) -> Trapped<Vec<u64>> {
         let mut frame = Frame { func: entry, routine: self.routine(entry), pc: 0, base: 0 };
         let mut stack = frame.routine.preset.clone();
         stack.extend(arguments.iter().map(|argument| argument.bits));
         stack.resize(frame.routine.frame_size, 0);
         let full_tank = self.limits.fuel.min(i64::MAX as u64) as i64;
-        let mut fuel = full_tank;
+        let mut fuel = full_tank - (self.outcome.counters.executed + self.extra_work) as i64;
         let (mut code, mut pc, mut regs) = (&frame.routine.code[..], 0, &mut stack[..]);
 
         let ended = 'run: loop {
@@ -90,6 +116,13 @@ impl<'r> Machine<'r> {
                     if fuel < 0 {
                         break 'run Err(self.out_of_fuel());
                     }
+                }};
+            }
+            macro_rules! charge_extra {
+                ($work:expr) => {{
+                    let work = $work;
+                    self.extra_work += work;
+                    charge!(work);
                 }};
             }
             macro_rules! reg {
@@ -121,15 +154,49 @@ impl<'r> Machine<'r> {
                     Code::Allocate { to, size, on_stack } => {
                         let size = reg!(size);
                         reg!(to) = attempt!(self.allocate(Frame { pc, ..frame }, size, on_stack));
-                        self.allocating += size / 16;
-                        charge!(size / 16);
+                        charge_extra!(size / 16);
                     }
                     Code::Offset(at) => reg!(at.0) = attempt!(self.memory.offset(reg!(at.1), reg!(at.2) as i64)),
                     Code::Load { to, pointer } => reg!(to) = attempt!(self.memory.load(reg!(pointer))),
                     Code::Store { pointer, from } => attempt!(self.memory.store(reg!(pointer), reg!(from))),
                     Code::Free { pointer } => attempt!(self.memory.free(reg!(pointer))),
-                    Code::Print { from, ty, spaced } => self.print(ty, reg!(from), spaced),
+                    Code::Print { from, ty, spaced } => attempt!(self.print(ty, reg!(from), spaced)),
                     Code::EndLine => attempt!(self.end_line()),
+                    Code::Make { how, to, shape, list } => {
+                        let (object, words) = attempt!(self.make(&mut stack, frame, how, shape, list));
+                        regs = &mut stack[frame.base..];
+                        reg!(to) = object;
+                        charge_extra!(words / 16);
+                    }
+                    Code::Tag { to, object } => reg!(to) = self.heap.tag(reg!(object)),
+                    Code::CheckTag { object, ctor } => {
+                        if self.heap.tag(reg!(object)) != ctor.tag() {
+                            break 'run Err(self.wrong_ctor(reg!(object), ctor));
+                        }
+                    }
+                    Code::Field { index, to, object } => reg!(to) = *self.heap.field(reg!(object), index.into()),
+                    Code::SetField { index, object, from } => *self.heap.field(reg!(object), index.into()) = reg!(from),
+                    Code::At { width, field, regs: at } => {
+                        reg!(at.0) = *attempt!(self.heap.element(reg!(at.1), reg!(at.2), width, field));
+                    }
+                    Code::SetAt { width, field, regs: at } => {
+                        *attempt!(self.heap.element(reg!(at.1), reg!(at.2), width, field)) = reg!(at.0);
+                    }
+                    Code::Length { to, sequence } => reg!(to) = self.heap.length(reg!(sequence)) as u64,
+                    Code::Weak { only_ask, to, weak } => reg!(to) = attempt!(self.weak(reg!(weak), only_ask)),
+                    Code::Equal(at) => {
+                        let (equal, work) = attempt!(self.heap.equal(reg!(at.1), reg!(at.2)));
+                        reg!(at.0) = equal.into();
+                        charge_extra!(work);
+                    }
+                    Code::Global { to, global } => {
+                        reg!(to) = attempt!(self.globals[global].ok_or_else(|| self.unset_global(global)));
+                    }
+                    Code::SetGlobal { global, from } => self.globals[global] = Some(reg!(from)),
+                    Code::Native(native) => {
+                        charge_extra!(attempt!(self.native(&mut stack, frame, native)));
+                        regs = &mut stack[frame.base..];
+                    }
                     Code::Charge { cost } => charge!(cost),
                     Code::Jump { cost, to } => {
                         charge!(cost);
@@ -151,14 +218,22 @@ impl<'r> Machine<'r> {
                         let found = arms.binary_search_by_key(&reg!(test), |arm| arm.0);
                         pc = found.map_or(otherwise, |index| arms[index].1) as usize;
                     }
-                    Code::Call { callee, list, .. } => {
-                        frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, list));
+                    Code::Call { callee, list } => {
+                        frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, None, list));
+                        (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
+                    }
+                    Code::Apply { closure, list } => {
+                        let closure = reg!(closure);
+                        let Kind::Closure(callee) = self.heap.shape(closure).kind else { unreachable!("it was verified") };
+                        frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, Some(closure), list));
                         (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
                     }
                     Code::Return { cost, list, count } => {
                         charge!(cost);
                         let values = &frame.routine.lists[list as usize..][..count as usize];
-                        let Some(caller) = self.leave(&mut stack, frame, values) else { break 'run Ok(()) };
+                        let Some(caller) = self.leave(&mut stack, frame, values) else {
+                            break 'run Ok(values.iter().map(|&value| stack[value as usize]).collect());
+                        };
                         frame = caller;
                         (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
                     }
@@ -168,13 +243,19 @@ impl<'r> Machine<'r> {
             pc += 1;
             with_hot_operations!(dispatch);
         };
-        self.outcome.counters.executed = (full_tank - fuel) as u64 - self.allocating;
-        self.frames.push(Frame { pc, ..frame });
-        ended
+        self.outcome.counters.executed = (full_tank - fuel) as u64 - self.extra_work;
+        ended.inspect_err(|_| self.frames.push(Frame { pc, ..frame }))
     }
 
-    #[inline]
-    fn call(&mut self, stack: &mut Vec<u64>, caller: Frame<'r>, func: Func, list: u32) -> Trapped<Frame<'r>> {
+    #[inline(always)]
+    fn call(
+        &mut self,
+        stack: &mut Vec<u64>,
+        caller: Frame<'r>,
+        func: Func,
+        closure: Option<u64>,
+        list: u32,
+    ) -> Trapped<Frame<'r>> {
         const FRAME_WORDS: usize = 4;
         let (routine, base) = (self.routine(func), caller.base + caller.routine.frame_size);
         let top = base + routine.frame_size;
@@ -185,11 +266,17 @@ impl<'r> Machine<'r> {
             stack.resize(top, 0);
         }
         let (below, own) = stack.split_at_mut(base);
+        // What an earlier call left here must not look like a reference.
+        routine.references.iter().for_each(|&reg| own[reg as usize] = 0);
         let (preset, params) = own.split_at_mut(routine.preset.len());
         preset.copy_from_slice(&routine.preset);
-        for (param, &arg) in params.iter_mut().zip(&caller.routine.lists[list as usize..][..routine.params]) {
-            *param = below[caller.base + arg as usize];
-        }
+        let captured = closure.map_or(&[][..], |closure| self.heap.fields(closure));
+        let args = &caller.routine.lists[list as usize + 1 + caller.routine.counted_list(list).len()..];
+        let args = args.iter().map(|&arg| below[caller.base + arg as usize]);
+        params[..routine.params]
+            .iter_mut()
+            .zip(captured.iter().copied().chain(args))
+            .for_each(|(param, bits)| *param = bits);
         self.frames.push(caller);
         let deepest = &mut self.outcome.counters.max_depth;
         *deepest = (self.frames.len() as u64 + 1).max(*deepest);
@@ -203,26 +290,14 @@ impl<'r> Machine<'r> {
         while let Some((_, slot)) = self.slots.pop_if(|slot| slot.0 == depth) {
             self.memory.release(slot);
         }
-        let Some(caller) = self.frames.pop() else {
-            self.set_result(callee.func, values.iter().map(|&value| stack[value as usize]));
-            return None;
-        };
-        if let Code::Call { list, results, .. } = caller.routine.code[caller.pc - 1] {
-            let results = &caller.routine.lists[list as usize + callee.routine.params..][..results as usize];
+        let caller = self.frames.pop()?;
+        if let Code::Call { list, .. } | Code::Apply { list, .. } = caller.routine.code[caller.pc - 1] {
+            let results = caller.routine.counted_list(list);
             for (&result, &value) in results.iter().zip(values) {
                 stack[caller.base + result as usize] = stack[callee.base + value as usize];
             }
         }
         Some(caller)
-    }
-
-    fn set_result(&mut self, func: Func, values: impl Iterator<Item = u64>) {
-        let printed = self.outcome.output.len();
-        for (index, (&ty, bits)) in self.module[func].results.iter().zip(values).enumerate() {
-            self.print(ty, bits, index > 0);
-        }
-        self.outcome.result =
-            Some(self.outcome.output.split_off(printed)).filter(|result| !result.is_empty());
     }
 
     #[inline(never)]
@@ -238,84 +313,28 @@ impl<'r> Machine<'r> {
     }
 
     #[inline(never)]
-    fn print(&mut self, ty: Type, bits: u64, spaced: bool) {
-        self.outcome.output.extend(spaced.then_some(' '));
-        self.outcome.shows_address |= self.module.types.pointee(ty).is_some();
-        show(&mut self.outcome.output, ty, bits);
+    fn print(&mut self, ty: Type, bits: u64, spaced: bool) -> Trapped<()> {
+        let Outcome { output, shows_address, .. } = &mut self.outcome;
+        output.extend(spaced.then_some(' '));
+        *shows_address |= show(output, self.limits.output, &self.module.types, &self.heap, (ty, bits))?;
+        self.check_output()
     }
 
     fn end_line(&mut self) -> Trapped<()> {
         self.outcome.output.push('\n');
+        self.check_output()
+    }
+
+    fn check_output(&self) -> Trapped<()> {
         if self.outcome.output.len() > self.limits.output {
-            return Err(Trap::limit("output", self.limits.output >> 20));
+            Err(Trap::limit("output", self.limits.output >> 20))
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 }
 
 #[inline(never)]
 fn evaluate_any(op: Op, ty: Type, to: Type, a: u64, b: u64) -> Trapped<u64> {
     evaluate(op, ty, to, a, b).map_err(Trap::fault)
-}
-
-/// Explaining why a run stopped.
-impl<'r> Machine<'r> {
-    fn inst(&self, frame: Frame) -> &'r InstData {
-        &self.module[frame.func][frame.routine.origins[frame.pc - 1]]
-    }
-
-    #[cold]
-    fn out_of_fuel(&self) -> Box<Trap> {
-        Box::new(Trap(
-            Cause::Limit,
-            format!("the run used up its fuel of {} instructions", grouped(self.limits.fuel)),
-        ))
-    }
-
-    #[cold]
-    fn no_value(&self, frame: Frame, operand: u32, flag: u64) -> Box<Trap> {
-        let inst = self.inst(frame);
-        let Some(value) = inst.args[operand as usize].value() else {
-            return Trap::fault(format!("`{}` uses undef", inst.op.name()));
-        };
-        let name = self.module.names.show(self.module[frame.func][value].name);
-        Trap::fault(match (flag & ASSIGNED, inst.op) {
-            (0, Op::Get) => format!("`get` runs before any `set` of `{name}`"),
-            (0, _) => format!("`{name}` is read before it is assigned"),
-            _ => format!("`{}` uses `{name}`, which is undef", inst.op.name()),
-        })
-    }
-
-    #[cold]
-    fn dead_end(&self, frame: Frame) -> Box<Trap> {
-        Trap::fault(match self.inst(frame).op {
-            Op::End => format!("`{}` ends without returning its result", self.module.func_name(frame.func)),
-            _ => "the run reached `unreachable`".into(),
-        })
-    }
-
-    fn locate(&mut self, Trap(cause, message): Trap) -> Stop {
-        // Blocks are charged at their ends, so add what each unfinished one has run.
-        for frame in self.frames.iter().filter(|_| cause == Cause::Fault) {
-            let func = &self.module[frame.func];
-            let done = std::iter::successors(Some(frame.routine.origins[frame.pc - 1]), |&inst| {
-                func.prev_inst(inst)
-            });
-            self.outcome.counters.executed += done.map(|inst| u64::from(func.cost(inst))).sum::<u64>();
-        }
-        let trapped = *self.frames.last().expect("the frame that trapped was saved");
-        let span = Some(self.inst(trapped).span).filter(|span| !span.is_empty());
-        let help = (cause == Cause::Limit).then(|| "if the program should end, try smaller arguments".into());
-        let diagnostic =
-            Diagnostic::new(span.unwrap_or(self.module[trapped.func].span), message).maybe_help(help);
-        Stop { cause, diagnostic }
-    }
-
-    fn leak(&self) -> Option<Stop> {
-        let message = match self.memory.leaks().count() {
-            1 => "this allocation is never freed".into(),
-            many => format!("{} are never freed, among them one made here", count(many, "allocation")),
-        };
-        Some(Stop { cause: Cause::Leak, diagnostic: Diagnostic::new(self.memory.leaks().next()?, message) })
-    }
 }

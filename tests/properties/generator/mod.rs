@@ -1,35 +1,34 @@
 //! Random programs, as text. Any CFG shape can come out, irreducible and unreachable parts included.
 //! They all end, as each backward edge spends gas, and most do not fault.
 
+mod objects;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use objects::World;
 
 const SCALARS: [&str; 11] = ["i64", "i64", "i64", "i64", "bool", "bool", "i32", "i8", "f64", "f32", "char"];
 
 #[derive(Clone)]
-struct Named {
+pub struct Named {
     name: String,
     ty: String,
 }
 
-struct Signature {
+pub struct Signature {
     params: Vec<Named>,
     results: Vec<String>,
 }
 
 pub fn program(rng: &mut Rng) -> String {
-    let mut signatures =
-        vec![Signature { params: vec![named("n", "i64"), named("flag", "bool")], results: Vec::new() }];
-    for _ in 0..rng.usize(0..3) {
-        let params = (0..rng.usize(0..4)).map(|index| named(format!("a{index}"), scalar(rng))).collect();
-        signatures.push(Signature { params, results: (0..rng.usize(0..3)).map(|_| scalar(rng)).collect() });
-    }
+    let world = &World::new(rng);
     let mut text = format!("# ARGS: {} {}\n", rng.i64(-3..10), rng.bool());
-    for index in 0..signatures.len() {
+    for index in 0..world.signatures.len() {
         let (vars, values, recent, lines) = Default::default();
-        text +=
-            &Body { rng, signatures: &signatures, index, vars, values, recent, lines, names: 0 }.function();
+        let mut body = Body { rng, world, index, vars, values, recent, lines, names: 0 };
+        text.extend((index == 0).then(|| body.declarations()));
+        text += &body.function();
     }
     text
 }
@@ -81,7 +80,7 @@ fn strict_dominators(shape: &[Vec<usize>], block: usize) -> Vec<usize> {
 
 struct Body<'g> {
     rng: &'g mut Rng,
-    signatures: &'g [Signature],
+    world: &'g World,
     index: usize,
     vars: Vec<Named>,
     /// The values that may be used here.
@@ -108,7 +107,7 @@ impl Body<'_> {
     }
 
     fn function(mut self) -> String {
-        let signature = &self.signatures[self.index];
+        let signature = &self.world.signatures[self.index];
         let mut params = Vec::new();
         for param in &signature.params {
             let is_var = self.one_in(3);
@@ -120,7 +119,8 @@ impl Body<'_> {
         let arrow = if signature.results.is_empty() { "" } else { " -> " };
         let (name, params, results) =
             (function_name(self.index), params.join(", "), signature.results.join(", "));
-        format!("fn {name}({params}){arrow}{results} {{\n{}\n}}\n", self.lines.join("\n"))
+        let modifier = if self.index > 0 && self.one_in(6) { self.pick("export noinline") } else { "" };
+        format!("{modifier} fn {name}({params}){arrow}{results} {{\n{}\n}}\n", self.lines.join("\n"))
     }
 
     fn prologue(&mut self) {
@@ -130,7 +130,7 @@ impl Body<'_> {
         ));
         self.lines.extend((0..4).map(|offset| format!("store(ptradd(heap, {offset}), {offset})")));
         for index in 0..self.rng.usize(0..5) {
-            let var = named(format!("x{index}"), scalar(self.rng));
+            let var = named(format!("x{index}"), self.world.any(self.rng));
             self.lines.push(format!("var {}: {}", var.name, var.ty));
             if !self.one_in(15) {
                 let first = self.expression(&var.ty, 1);
@@ -145,7 +145,7 @@ impl Body<'_> {
         let mut params = vec![Vec::new()];
         for _ in 1..shape.len() {
             let types: Vec<String> =
-                (0..self.rng.usize(0..5).saturating_sub(1)).map(|_| scalar(self.rng)).collect();
+                (0..self.rng.usize(0..5).saturating_sub(1)).map(|_| self.world.any(self.rng)).collect();
             params.push(types.into_iter().map(|ty| self.fresh(ty)).collect::<Vec<_>>());
         }
         let mut scopes: Vec<(Vec<Named>, Vec<Named>)> = Vec::new();
@@ -158,7 +158,7 @@ impl Body<'_> {
                     scopes[*strict_dominators(&shape, block).last().unwrap()].clone();
                 self.values.extend(params[block].clone());
             }
-            for _ in 0..self.rng.usize(0..8).saturating_sub(2) {
+            for _ in 0..self.rng.usize(0..11).saturating_sub(2) {
                 self.statement();
             }
             self.terminator(block, successors, &params, results);
@@ -175,7 +175,13 @@ impl Body<'_> {
             .collect();
         let line = match *successors {
             [] => {
-                let shown: Vec<String> = self.vars.iter().take(2).map(|var| var.name.clone()).collect();
+                let shown: Vec<String> = self
+                    .vars
+                    .iter()
+                    .filter(|var| !self.world.is_object(&var.ty))
+                    .take(2)
+                    .map(|var| var.name.clone())
+                    .collect();
                 let values: Vec<String> = results.iter().map(|ty| self.expression(ty, 1)).collect();
                 format!("print({})\nfree(heap)\nret {}", shown.join(", "), values.join(", "))
             }
@@ -197,8 +203,9 @@ impl Body<'_> {
     }
 
     fn statement(&mut self) {
-        let ty = scalar(self.rng);
-        let line = match self.rng.usize(0..16) {
+        let ty = self.world.any(self.rng);
+        let line = match self.rng.usize(0..26) {
+            16.. if let Some(line) = self.object_statement() => line,
             0..5 => {
                 let (source, value) = (self.expression(&ty, 2), self.fresh(ty));
                 self.values.push(value.clone());
@@ -208,10 +215,12 @@ impl Body<'_> {
                 format!("{} = {}", var.name, self.expression(&var.ty, 2))
             }
             9 => format!("store({}, {})", self.address(), self.expression("i64", 1)),
-            10 | 11 if self.index + 1 < self.signatures.len() => self.call(),
+            10 | 11 if self.index + 1 < self.world.first_leaf => self.call(),
             12 if self.one_in(4) => "nop()".into(),
             _ => {
-                let latest = self.values.last().map_or(String::new(), |value| format!(", {}", value.name));
+                let (ty, latest) =
+                    (scalar(self.rng), self.values.last().filter(|value| !self.world.is_object(&value.ty)));
+                let latest = latest.map_or(String::new(), |value| format!(", {}", value.name));
                 format!("print({}{latest})", self.expression(&ty, 2))
             }
         };
@@ -219,8 +228,8 @@ impl Body<'_> {
     }
 
     fn call(&mut self) -> String {
-        let callee = self.rng.usize(self.index + 1..self.signatures.len());
-        let signature = &self.signatures[callee];
+        let callee = self.rng.usize(self.index + 1..self.world.signatures.len());
+        let signature = &self.world.signatures[callee];
         let args: Vec<String> = signature.params.iter().map(|param| self.expression(&param.ty, 1)).collect();
         let call = format!("call {}({})", function_name(callee), args.join(", "));
         if signature.results.is_empty() || self.one_in(5) {
@@ -246,6 +255,7 @@ impl Body<'_> {
 
     fn literal(&mut self, ty: &str) -> String {
         match ty {
+            _ if let Some(object) = self.construction(ty, None) => object,
             "bool" => self.pick("true false").into(),
             "char" => self.pick(r"'a' 'b' '\n' '`' '\'' '#' 'é'").into(),
             "f64" => self.pick("0.0 -0.0 1.0 2.5 -1e300 1e-12 inf -inf nan").into(),
@@ -260,10 +270,16 @@ impl Body<'_> {
         self.rng.choice(fitting).map(|chosen| chosen.name.clone())
     }
 
+    fn named_of_type(&mut self, ty: &str) -> Option<String> {
+        self.of_type(&[&self.vars[..], &self.values[..]].concat(), ty)
+    }
+
     fn expression(&mut self, ty: &str, depth: usize) -> String {
         if depth == 0 || self.one_in(4) {
-            let names = if self.one_in(4) { Vec::new() } else { [&self.vars[..], &self.values[..]].concat() };
-            return self.of_type(&names, ty).unwrap_or_else(|| self.literal(ty));
+            return (!self.one_in(4))
+                .then(|| self.named_of_type(ty))
+                .flatten()
+                .unwrap_or_else(|| self.literal(ty));
         }
         let recent = if self.one_in(4) { self.recent.clone() } else { Vec::new() };
         self.of_type(&recent, ty).unwrap_or_else(|| {
@@ -274,12 +290,19 @@ impl Body<'_> {
     }
 
     fn operation(&mut self, ty: &str, depth: usize) -> String {
+        let extracted = self.one_in(3).then(|| self.extraction(ty)).flatten();
+        if let Some(text) =
+            extracted.or_else(|| (!self.one_in(6)).then(|| self.construction(ty, Some(depth))).flatten())
+        {
+            return text;
+        }
         let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
         let other = scalar(self.rng);
         let is_number = |ty: &str| ty.starts_with(['i', 'f']);
         match (ty, self.rng.usize(0..16)) {
             (_, 0) => format!("select({}, {a}, {b})", self.expression("bool", depth)),
             (_, 1) => format!("{}({a})", self.pick("id set get")),
+            _ if self.world.is_object(ty) => a,
             ("char", _) => format!("cast<char>(and({}, 127))", self.expression("i64", depth)),
             (_, 2) => format!("cast<{ty}>({})", self.expression(&other, depth)),
             (_, 3) if is_number(ty) && is_number(&other) => {
@@ -287,6 +310,7 @@ impl Body<'_> {
             }
             ("i64", 4) => format!("bitcast<i64>({})", self.expression("f64", depth)),
             ("f64", 4) => format!("bitcast<f64>({})", self.expression("i64", depth)),
+            ("i64", 9) => format!("call tiny({a}, {b})"),
             ("i64", 5) => format!("load({})", self.address()),
             ("bool", 3..6) => format!("{}({a}, {b})", self.pick("and or xor")),
             ("bool", 6) => format!("not({a})"),

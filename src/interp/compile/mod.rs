@@ -1,18 +1,27 @@
 //! Compiles a function to register code.
 
+mod objects;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::code::*;
-use super::definedness::maybe_undefined;
-use crate::analysis::Dominators;
+use super::externs;
+use super::heap::Shapes;
+use crate::analysis::{Dominators, maybe_undefined};
 use crate::ir::*;
 
-pub fn compile(func: &Function) -> Routine {
+pub fn compile(module: &Module, id: Func, shapes: &mut Shapes) -> Routine {
+    let func = &module[id];
+    if func.linkage == Linkage::Extern {
+        return externs::routine(module, id);
+    }
     let dominators = Dominators::of(func);
     let blocks: Vec<Block> = func.blocks().filter(|&block| dominators.dominates(block, block)).collect();
     let mut compiler = Compiler {
+        module,
         func,
+        shapes,
         routine: Routine { params: func.params.len(), ..Routine::default() },
         constants: FxHashMap::default(),
         flags: FxHashMap::default(),
@@ -28,7 +37,9 @@ pub fn compile(func: &Function) -> Routine {
 }
 
 struct Compiler<'f> {
+    module: &'f Module,
     func: &'f Function,
+    shapes: &'f mut Shapes,
     routine: Routine,
     constants: FxHashMap<u64, Reg>,
     flags: FxHashMap<Value, Reg>,
@@ -57,7 +68,7 @@ impl Compiler<'_> {
         }
         self.routine.frame_size = preset.len();
         for &param in &func.params {
-            self.registers[param] = Some(self.temporary());
+            self.reg(param);
         }
     }
 
@@ -72,6 +83,9 @@ impl Compiler<'_> {
             (Some(constant), _) => self.constants[&constant.bits],
             (_, Some(value)) => self.registers[value].unwrap_or_else(|| {
                 let reg = self.temporary();
+                self.routine
+                    .references
+                    .extend(self.module.types.is_object(self.func[value].ty).then_some(reg));
                 *self.registers[value].insert(reg)
             }),
             // Nothing looks at the bits of undef.
@@ -100,6 +114,11 @@ impl Compiler<'_> {
             self.routine.lists.push(reg);
         }
         start
+    }
+
+    fn counted_list(&mut self, operands: impl ExactSizeIterator<Item = Operand>) -> u32 {
+        self.routine.lists.push(operands.len() as u32);
+        self.list(operands) - 1
     }
 
     fn block(&mut self, block: Block) {
@@ -157,11 +176,16 @@ impl Compiler<'_> {
                 }
                 self.emit(Code::EndLine);
             }
-            Op::Call(callee) => {
-                let list = self
-                    .list(inst.args.iter().copied().chain(inst.results.iter().map(|&result| result.into())));
-                self.emit(Code::Call { callee, list, results: inst.results.len() as u32 });
+            Op::Call(_) | Op::Apply => {
+                let list = self.counted_list(inst.results.iter().map(|&result| result.into()));
+                self.list(inst.args.iter().copied().skip((inst.op == Op::Apply).into()));
+                self.emit(
+                    inst.op
+                        .target()
+                        .map_or(Code::Apply { closure: a, list }, |callee| Code::Call { callee, list }),
+                );
             }
+            _ if let Some(code) = self.object_code(inst, to, [a, b, c]) => self.emit(code),
             op => {
                 let (ty, regs) = (self.func.type_of(inst.args[0]), Regs(to, a, b));
                 let code = Code::hot(op, ty, regs).unwrap_or_else(|| {
@@ -216,7 +240,9 @@ impl Compiler<'_> {
     }
 
     fn terminator(&mut self, inst: &InstData, cost: u32, next: Option<Block>) {
-        if inst.op == Op::Unreachable || (inst.op == Op::End && !self.func.results.is_empty()) {
+        let never_built = inst.op == Op::Case && inst.edges.is_empty();
+        if inst.op == Op::Unreachable || never_built || (inst.op == Op::End && !self.func.results.is_empty())
+        {
             return self.emit(Code::Fail);
         }
         let falls = inst.op.is_jump() && next == Some(inst.edges[0].to);
@@ -249,20 +275,24 @@ impl Compiler<'_> {
             }
         };
         let labels: Vec<Pc> = inst.edges.iter().map(label).collect();
-        let test = self.reg(inst.args[0]);
+        let mut test = self.reg(inst.args[0]);
+        if inst.op == Op::Case {
+            let to = self.temporary();
+            self.emit(Code::Tag { to, object: std::mem::replace(&mut test, to) });
+        }
         if inst.op == Op::Br {
             self.emit(Code::Branch { cost, test, then: labels[0], otherwise: labels[1] });
         } else {
-            let arms = inst.args.iter().zip(&labels).skip(1);
+            let (arms, otherwise) = if inst.op == Op::Case {
+                (&labels[..], labels[labels.len() - 1])
+            } else {
+                (&labels[1..], labels[0])
+            };
+            let arms = inst.args[1..].iter().zip(arms);
             let mut table: Vec<_> =
                 arms.filter_map(|(arm, &label)| Some((arm.constant()?.bits, label))).collect();
             table.sort_unstable();
-            self.emit(Code::Switch {
-                cost,
-                test,
-                table: self.routine.tables.len() as u32,
-                otherwise: labels[0],
-            });
+            self.emit(Code::Switch { cost, test, table: self.routine.tables.len() as u32, otherwise });
             self.routine.tables.push(table);
         }
         for (edge, label) in inst.edges.iter().zip(labels).filter(|(edge, _)| !edge.args.is_empty()) {

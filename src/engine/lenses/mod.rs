@@ -1,0 +1,11 @@
+//! The views that belong to single passes. Each is computed on demand, from the program at a step.
+
+mod calls;
+mod flow;
+mod memory;
+mod occurrences;
+mod views;
+
+pub(super) use flow::Classes;
+pub(super) use occurrences::Occurrences;
+pub use views::*;

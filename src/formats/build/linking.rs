@@ -1,0 +1,79 @@
+//! Resolves the names of functions and globals, and decides which of them the outside can see.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Call, ModuleBuilder, unknown};
+use crate::ir::*;
+
+impl ModuleBuilder {
+    pub(super) fn link(&mut self) {
+        let by_name = self.definitions();
+        for &Call { caller, inst, callee, span } in &self.calls {
+            let mut linked = self.module[caller][inst].clone();
+            if let Some((&callee, target)) = by_name.get(&callee).zip(linked.op.target_mut()) {
+                *target = callee;
+                self.module[caller].replace_inst(inst, linked);
+            } else if self.errors.len() < Diagnostic::MOST {
+                let kind =
+                    if matches!(linked.op, Op::Call(_) | Op::Closure(_)) { "function" } else { "global" };
+                self.errors.push(unknown(kind, callee, span, by_name.keys().copied(), &self.module.names));
+                self.sound.retain(|&func| func != caller);
+            } else {
+                return self.sound.clear();
+            }
+        }
+        let main = self.module.find("main");
+        let exports = self.module.functions.values().any(|func| func.linkage == Linkage::Export);
+        for (id, func) in
+            self.module.functions.iter_mut().filter(|(_, func)| func.linkage == Linkage::Private)
+        {
+            if main.map_or(!exports, |main| main == id) {
+                func.linkage = Linkage::Root;
+            }
+        }
+    }
+
+    /// An extern or a summary may repeat what is declared already, as units that are put together do.
+    fn definitions(&mut self) -> FxHashMap<Name, Func> {
+        let mut by_name = FxHashMap::default();
+        for later in self.module.functions.keys() {
+            let Entry::Occupied(mut entry) = by_name.entry(self.module[later].name) else {
+                by_name.insert(self.module[later].name, later);
+                continue;
+            };
+            let (first, second) = (&self.module[*entry.get()], &self.module[later]);
+            let name = self.module.func_name(later);
+            let alike = first.param_types().eq(second.param_types())
+                && (&first.results, first.is_global()) == (&second.results, second.is_global());
+            let repeat = match (first.linkage, second.linkage) {
+                (Linkage::Extern, Linkage::Summary | Linkage::Export) if alike => entry.insert(later),
+                (
+                    Linkage::Extern | Linkage::Summary | Linkage::Export,
+                    Linkage::Extern | Linkage::Summary,
+                ) if alike => later,
+                (Linkage::Extern, Linkage::Summary) | (Linkage::Summary, Linkage::Extern) => {
+                    let message =
+                        format!("the summary of `{name}` and its `extern` declaration have different types");
+                    self.errors.push(
+                        Diagnostic::new(second.span, message)
+                            .help("make the summary again, or fix the declaration"),
+                    );
+                    continue;
+                }
+                _ => {
+                    let message = format!(
+                        "there is already a {} `{name}`",
+                        if first.is_global() { "global" } else { "function" }
+                    );
+                    self.errors
+                        .push(Diagnostic::new(second.span, message).help("rename or remove one of them"));
+                    continue;
+                }
+            };
+            (self.module[repeat].linkage, self.module[repeat].removed) = (Linkage::Extern, true);
+        }
+        by_name
+    }
+}

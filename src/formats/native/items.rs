@@ -1,0 +1,100 @@
+//! The top level of a text: functions, externs and globals, with their modifiers.
+
+use super::parser::{Parser, at_name, name};
+use super::types::{at_declaration, declare_types, skip_declaration};
+use crate::formats::build::{FunctionBuilder, ModuleBuilder};
+use crate::formats::lexer::{Lexer, Parsed, Token};
+use crate::ir::*;
+
+pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
+    let mut lexer = Lexer::by_lines(text);
+    let mut module = ModuleBuilder::default();
+    declare_types(text, &mut module);
+    // Without its types, the code would only give errors that follow from those.
+    let types_are_sound = !module.lost_signature;
+    lexer.skip_newlines();
+    while lexer.token != Token::End && !module.is_full() && types_are_sound {
+        if at_declaration(&lexer) {
+            skip_declaration(&mut lexer);
+        } else if let Err(error) = item(&mut lexer, &mut module) {
+            module.report(error);
+            module.lost_signature = true;
+            lexer.skip_line();
+            lexer.skip_until(at_item);
+        }
+        lexer.skip_newlines();
+    }
+    module.finish(|_, _| Vec::new())
+}
+
+pub(super) fn at_item(lexer: &Lexer) -> bool {
+    let starts = matches!(lexer.text(), "fn" | "global" | "export" | "extern" | "summary" | "noinline");
+    starts && lexer.token == Token::Name && at_name(&lexer.ahead(1))
+}
+
+fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
+    const LINKAGES: [(&str, Linkage); 3] =
+        [("export", Linkage::Export), ("extern", Linkage::Extern), ("summary", Linkage::Summary)];
+    let linkage = LINKAGES
+        .iter()
+        .find(|linkage| lexer.eat_word(linkage.0))
+        .map_or(Linkage::Private, |linkage| linkage.1);
+    let role = if lexer.eat_word("global") {
+        if at_name(&lexer.ahead(1)) && lexer.eat_word("var") { Role::MutableGlobal } else { Role::Global }
+    } else {
+        let role = if lexer.eat_word("noinline") { Role::NoInline } else { Role::Function };
+        if !lexer.eat_word("fn") {
+            return Err(lexer.unexpected("`fn`").help("code goes inside a function: `fn main() { … }`"));
+        }
+        role
+    };
+    let (name, span) = name(lexer, "a name")?;
+    let mut build = FunctionBuilder::new(module, &name, span);
+    (build.func.role, build.func.linkage) = (role, linkage);
+    let mut parser = Parser::new(*lexer, build);
+    let read = if parser.build.func.is_global() { parser.global() } else { parser.function() };
+    *lexer = parser.lexer;
+    parser.build.finish();
+    read
+}
+
+impl Parser<'_, '_> {
+    fn function(&mut self) -> Parsed<()> {
+        if self.lexer.at('(') {
+            self.build.func.params = self.bracketed(Self::parameter)?;
+        }
+        if self.lexer.token == Token::Arrow {
+            self.lexer.advance();
+            self.build.func.results = self.separated(Self::ty)?;
+        }
+        if self.build.func.linkage == Linkage::Extern {
+            return self.end_of_line();
+        }
+        self.lexer.skip_newlines();
+        self.lexer
+            .expect('{')
+            .map_err(|error| error.help("a function starts like `fn f(n: i64) -> i64 {`"))?;
+        self.body();
+        Ok(())
+    }
+
+    /// `global limit: i64 = 10` is short for a body in braces that returns 10.
+    fn global(&mut self) -> Parsed<()> {
+        let help = |error: Diagnostic| error.help("a global is written like `global limit: i64 = 10`");
+        self.lexer.expect(':').map_err(help)?;
+        self.build.func.results = vec![self.ty()?];
+        if self.build.func.linkage == Linkage::Extern {
+            return self.end_of_line();
+        }
+        if self.lexer.eat('{') {
+            self.body();
+            return Ok(());
+        }
+        self.lexer.expect('=').map_err(help)?;
+        self.build.ensure_block("entry");
+        let (start, first_value) = (self.lexer.span, self.operand(0)?);
+        self.build.push(InstData::new(Op::Ret, [first_value], start.to(self.lexer.previous)));
+        self.close(self.lexer.previous);
+        self.end_of_line()
+    }
+}
