@@ -3,6 +3,7 @@
 //! An argument keeps only the tables whose title contains it.
 
 mod measure;
+mod objects;
 mod rows;
 mod scalars;
 mod table;
@@ -18,8 +19,11 @@ use serde_json::json;
 type Generator = fn(Format, usize, usize) -> String;
 
 /// A new family of programs is one file and one row here.
-const FAMILIES: &[(&str, Format, Generator)] =
-    &[("scalars in IR", Format::Ir, scalars::program), ("scalars in Bril", Format::Bril, scalars::program)];
+const FAMILIES: &[(&str, Format, Generator)] = &[
+    ("scalars in IR", Format::Ir, scalars::program),
+    ("scalars in Bril", Format::Bril, scalars::program),
+    ("objects", Format::Ir, objects::program),
+];
 /// With the most instructions that a function is given.
 const SHAPES: [(&str, usize); 2] = [("one function", usize::MAX), ("many functions", 50)];
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];

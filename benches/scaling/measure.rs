@@ -3,6 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -13,26 +14,39 @@ const PATIENCE: Duration = Duration::from_millis(80);
 
 pub struct Cost {
     pub milliseconds: f64,
+    /// After other data has filled the processor's caches.
+    pub cold_milliseconds: f64,
     /// The most that was allocated at once, beyond the work's input.
     pub bytes: f64,
 }
 
 /// The median after one run of warm-up. Making the input and dropping the result are not counted.
 pub fn measure<I, R>(mut input: impl FnMut() -> I, mut work: impl FnMut(I) -> R) -> Cost {
-    let mut once = || {
+    let mut once = |before: fn()| {
         let input = black_box(input());
+        before();
         let (held, start) = (HELD.get(), ThreadTime::now());
         PEAK.set(held);
         let _result = black_box(work(input));
-        Cost { milliseconds: start.elapsed().as_secs_f64() * 1e3, bytes: (PEAK.get() - held) as f64 }
+        (start.elapsed().as_secs_f64() * 1e3, (PEAK.get() - held) as f64)
     };
-    once();
-    let (mut costs, start) = (Vec::new(), Instant::now());
-    while costs.len() < FEWEST_RUNS || start.elapsed() < PATIENCE {
-        costs.push(once());
-    }
-    costs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
-    costs.swap_remove(costs.len() / 2)
+    let (_, bytes) = once(|| {});
+    let [milliseconds, cold_milliseconds] = [|| {}, evict_caches].map(|before: fn()| {
+        let (mut times, start) = (Vec::new(), Instant::now());
+        while times.len() < FEWEST_RUNS || start.elapsed() < PATIENCE {
+            times.push(once(before).0);
+        }
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    });
+    Cost { milliseconds, cold_milliseconds, bytes }
+}
+
+/// A small input that runs again and again stays in the caches, and a large one cannot.
+fn evict_caches() {
+    const CACHE_LINE: usize = 64;
+    static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| vec![1; 96 << 20]);
+    black_box(BALLAST.iter().step_by(CACHE_LINE).fold(0, |sum, byte| sum ^ byte));
 }
 
 thread_local! {

@@ -30,6 +30,7 @@ pub fn all(text: &str, format: Format) -> Vec<Row> {
         row("control: copy the module", measure(|| (), |()| module.clone())),
         row("parse", measure(|| (), |()| parse())),
         trace("default", &module),
+        trace("max", &module),
     ];
     for pass in PASSES {
         // Most passes find little to do before some other has run.
@@ -76,7 +77,7 @@ fn wander(module: &Module) -> Cost {
 }
 
 fn lay_out(module: &Module) -> Cost {
-    let graphs: Vec<_> = module.functions.values().map(graph).collect();
+    let graphs: Vec<_> = module.funcs().map(|func| graph(&module[func])).collect();
     measure(|| (), |()| graphs.iter().map(|(sizes, links)| layout::flow(sizes, links)).collect::<Vec<_>>())
 }
 

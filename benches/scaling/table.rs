@@ -6,17 +6,18 @@ use crate::rows::Row;
 pub fn print(title: &str, sizes: &[usize], columns: &[Vec<Row>]) {
     let times: String = sizes.iter().map(|size| format!(" {}k, ms |", size / 1000)).collect();
     println!("### Native: {title}\n");
-    println!("| Work |{times} Time grows | Peak, MB | Peak grows | Steps | Steps grow |");
-    println!("|---|{}", "--:|".repeat(sizes.len() + 5));
+    println!("| Work |{times} Time grows | Cold, it grows | Peak, MB | Peak grows | Steps | Steps grow |");
+    println!("|---|{}", "--:|".repeat(sizes.len() + 6));
     for (index, largest) in columns[columns.len() - 1].iter().enumerate() {
         let across =
             |figure: fn(&Row) -> f64| columns.iter().map(|rows| figure(&rows[index])).collect::<Vec<_>>();
         let times = across(|row| row.cost.milliseconds);
         println!(
-            "| {} | {} | {} | {} | {} | {} | {} |",
+            "| {} | {} | {} | {} | {} | {} | {} | {} |",
             largest.name,
             times.iter().map(|&time| figure(time)).collect::<Vec<_>>().join(" | "),
             growth(&times),
+            growth(&across(|row| row.cost.cold_milliseconds)),
             figure(largest.cost.bytes / 1e6),
             growth(&across(|row| row.cost.bytes)),
             largest.steps.map_or(String::new(), |steps| steps.to_string()),

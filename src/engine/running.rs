@@ -118,6 +118,7 @@ impl Session {
             omitted_bytes: omitted.len() as u32,
             result: outcome.result.clone(),
             executed: outcome.counters.executed.to_string(),
+            allocations: outcome.counters.allocations.to_string(),
             stop: outcome.stop.as_ref().map(|stop| self.source.problem(&stop.diagnostic)),
         }
     }

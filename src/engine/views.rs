@@ -247,8 +247,9 @@ pub struct RunView {
     pub omitted_bytes: u32,
     /// What `main` returned.
     pub result: Option<String>,
-    /// In decimal digits.
+    /// These two are in decimal digits.
     pub executed: String,
+    pub allocations: String,
     /// The fault or limit that ended the run.
     pub stop: Option<Problem>,
 }
