@@ -71,11 +71,11 @@ const UNUSED_EFFECT: Rule = Rule::rewrite(
 );
 const TRIVIAL: Rule = Rule::rewrite(
     "trivial",
-    "{binding} is trivial, and {source} is still the same at every use, so it takes their place and the binding goes.",
+    "{binding} is trivial, and its source does not change before any use, so each use becomes {source} and the binding goes.",
 );
 const TRIVIAL_IN_PART: Rule = Rule::rewrite(
     "trivial-in-part",
-    "{binding} is trivial, so {source} takes its place in {count} where it is still the same.",
+    "{binding} is trivial, so {source} takes its place in the {count} where that var has not changed yet.",
 );
 const MOVE_PURE: Rule = Rule::rewrite(
     "move-pure",

@@ -51,7 +51,7 @@ impl Copier<'_, '_> {
     fn bind_arguments(&mut self, call: Inst) {
         let InstData { args, span, .. } = self.edit.func()[call].clone();
         for (param, arg) in self.body().params.clone().into_iter().zip(args) {
-            // The body cannot assign the caller's vars, but the call's own results may, and a φ may outlive them.
+            // The body may assign its own var, and the call's first result may overwrite the caller's.
             if self.body().is_var(param) || self.edit.func().var_in(arg).is_some() {
                 let own = self.value(param);
                 self.edit.insert_before(call, InstData::copy(own, arg, span));

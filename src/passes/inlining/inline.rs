@@ -14,11 +14,11 @@ use cranelift_entity::SecondaryMap;
 use super::bodies::inline_call;
 use super::globals::{self, ALIAS, CONSTANT, MUTABLE};
 use super::policy::{self, Body, DEFAULT_BUDGET, Obstacle};
-use crate::analysis::CallGraph;
+use crate::analysis::{CallGraph, Cfg};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::{Lens, Options, Pass, Setting, Work};
-use crate::trace::{Editor, Fact, Flow, Rule};
+use crate::trace::{Editor, Fact, Flow, Kind, Rule};
 
 pub const PASS: Pass = Pass {
     name: "inline",
@@ -60,6 +60,7 @@ pub const PASS: Pass = Pass {
         &EXTERN,
         &NOINLINE,
         &RECURSIVE,
+        &CLOSURE_CHAIN,
         &STACK_SLOT,
         &NOT_TINY,
         &TOO_LARGE,
@@ -73,7 +74,7 @@ const KNOWN_CLOSURE: Rule = Rule::rewrite(
 );
 const TINY: Rule = Rule::rewrite(
     "tiny",
-    "{callee} is one operation over names and literals, so that takes the place of {call}.",
+    "{callee} is at most one operation over names and literals, so its body takes the place of {call}.",
 );
 const CALLED_ONCE: Rule = Rule::rewrite(
     "called-once",
@@ -84,8 +85,10 @@ const SMALL: Rule = Rule::rewrite(
     "{callee} has {size}, within the budget of {budget}, so a copy takes the place of {call}.",
 );
 const UNUSED: Rule = Rule::rewrite("unused", "Nothing names {item}, and it is not exported, so it goes.");
-const UNKNOWN_CLOSURE: Rule =
-    Rule::remark("unknown-closure", "{call} stays: this pass cannot see which function {closure} holds.");
+const UNKNOWN_CLOSURE: Rule = Rule::remark(
+    "unknown-closure",
+    "{call} stays: this pass cannot trace {closure} back to a function and its captures.",
+);
 const CAPTURES_VAR: Rule = Rule::remark(
     "captures-var",
     "{call} stays: its closure captured the var {var}, which may have changed since.",
@@ -98,6 +101,10 @@ const NOINLINE: Rule = Rule::remark(
 );
 const RECURSIVE: Rule =
     Rule::remark("recursive", "{call} stays: {callee} is recursive, so inlining it would have no end.");
+const CLOSURE_CHAIN: Rule = Rule::remark(
+    "closure-chain",
+    "{call} stays: {callee} was reached through more than {limit} closures in a row, and such a chain may have no end.",
+);
 const STACK_SLOT: Rule = Rule::remark(
     "stack-slot",
     "{call} stays: {callee} has a stack slot, which in the caller would outlive each call.",
@@ -126,12 +133,18 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
             inliner.inline_into(editor, func)?;
         }
     }
-    // Callers go first here, as removing one frees what it names.
-    calls.callees_first().iter().rev().try_for_each(|&func| inliner.remove_if_unused(editor, func))
+    let mut pending = calls.callees_first().to_vec();
+    while let Some(func) = pending.pop() {
+        pending.extend(inliner.remove_if_unused(editor, func)?);
+    }
+    Ok(())
 }
 
+/// Code that never runs is left out: it may use its values in a circle, which no body can be put into.
 fn insts_where(func: &Function, wanted: impl Fn(Op) -> bool) -> Vec<Inst> {
-    func.all_insts().filter(|&inst| wanted(func[inst].op)).collect()
+    let cfg = Cfg::new(func);
+    let insts = func.blocks().filter(|&block| cfg.is_reachable(block)).flat_map(|block| func.insts(block));
+    insts.filter(|&inst| wanted(func[inst].op)).collect()
 }
 
 /// The instruction that made a closure: here, or without captures as an immutable global's value.
@@ -187,7 +200,7 @@ impl Inliner<'_> {
                 continue;
             };
             let (rule, facts) = self.judge(editor.module(), caller, call, callee, depth);
-            if rule.kind != crate::trace::Kind::Rewrite {
+            if rule.kind != Kind::Rewrite {
                 editor.note(rule, facts);
                 continue;
             }
@@ -215,8 +228,8 @@ impl Inliner<'_> {
         depth: u32,
     ) -> (&'static Rule, Vec<Fact>) {
         let body = *self.bodies[callee].get_or_insert_with(|| Body::new(module, self.calls, callee));
-        let endless = (callee == caller || depth > DEEPEST_CLOSURE).then_some(Obstacle::Recursive);
-        if let Some(obstacle) = body.obstacle.or(endless) {
+        // A closure that became known may have made the call, so the call graph does not have it.
+        if let Some(obstacle) = body.obstacle.or((callee == caller).then_some(Obstacle::Recursive)) {
             let rule = match obstacle {
                 Obstacle::Extern => &EXTERN,
                 Obstacle::NoInline => &NOINLINE,
@@ -224,6 +237,9 @@ impl Inliner<'_> {
                 Obstacle::StackSlot => &STACK_SLOT,
             };
             return (rule, facts![call, callee].into());
+        }
+        if depth > DEEPEST_CLOSURE {
+            return (&CLOSURE_CHAIN, facts![call, callee, DEEPEST_CLOSURE as usize].into());
         }
         let once = self.mentions[callee] == 1 && !module[callee].is_public();
         let [small, single] = ["budget", "once-budget"].map(|option| self.options.number(option) as usize);
@@ -240,20 +256,20 @@ impl Inliner<'_> {
         }
     }
 
-    /// A global goes only if computing its value does nothing else.
-    fn remove_if_unused(&mut self, editor: &mut Editor, id: Func) -> Flow {
+    /// A global goes only if computing its value does nothing else. Returns what has lost a mention.
+    fn remove_if_unused(&mut self, editor: &mut Editor, id: Func) -> Flow<Vec<Func>> {
         let (module, func) = (editor.module(), &editor.module()[id]);
         if self.mentions[id] > 0
             || func.is_public()
             || func.removed
             || (func.is_global() && !globals::is_trivial(module, id))
         {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let named: Vec<Func> = func.all_insts().filter_map(|inst| func[inst].op.target()).collect();
         editor.focus(id).rewrite(&UNUSED, facts![id], |edit| edit.remove_function())?;
-        named.into_iter().for_each(|target| self.mentions[target] -= 1);
-        Ok(())
+        named.iter().for_each(|&target| self.mentions[target] -= 1);
+        Ok(named)
     }
 }
 

@@ -44,9 +44,8 @@ impl Body {
 /// A global counts as a name, except as an argument of a call.
 pub fn why_not_tiny(func: &Function) -> Option<&'static str> {
     let is_name = |inst: &&InstData| matches!(inst.op, Op::Global(_));
-    if func.blocks().nth(1).is_some() || !matches!(func[func.terminator(func.entry())].op, Op::Ret | Op::End)
-    {
-        return Some("it does not return from its one block");
+    if func.blocks().nth(1).is_some() {
+        return Some("it has more than one block");
     }
     let mut work =
         func.all_insts().map(|inst| &func[inst]).filter(|inst| !is_name(inst) && !inst.op.is_terminator());
@@ -59,7 +58,7 @@ pub fn why_not_tiny(func: &Function) -> Option<&'static str> {
         }
         Op::Select | Op::Field(_) | Op::At(_) | Op::Length | Op::ArrayOf(_) | Op::VectorOf(_) => None,
         op if op.is_scalar() => None,
-        _ => Some("it is no operation on scalars, field read, array literal or call"),
+        _ => Some("its operation is none of arithmetic, a field read, an array literal and a call"),
     }
 }
 
