@@ -231,10 +231,17 @@ impl Verifier<'_> {
         match (inst.op, inst.op.info().typing) {
             (Op::Load | Op::Store | Op::Free | Op::PtrAdd, _) => takes(is_pointer(ty), "a pointer"),
             (Op::Switch, _) => {
-                takes(Class::Scalar.admits(ty) && !ty.is_float(), "an integer, a char or a bool")?;
+                let fix = self.module.types.datatype(ty).map(|_| "branch on a datatype with `case`".into());
+                takes(Class::Scalar.admits(ty) && !ty.is_float(), "an integer, a char or a bool")
+                    .map_err(|error| error.maybe_help(fix))?;
                 let mut seen = FxHashSet::default();
                 let distinct = inst.args[1..].iter().all(|&arm| arm.constant().is_some() && seen.insert(arm));
                 require(distinct, inst.span, || "the arms of a `switch` need distinct literals".into())
+            }
+            (Op::Eq | Op::Ne, Typing::Compare(class)) if self.module.types.is_object(ty) => {
+                takes(false, class.describe()).map_err(|error| {
+                    error.help("`equal` compares objects by content, and `same` by identity")
+                })
             }
             (_, Typing::Unary(class) | Typing::Binary(class) | Typing::Compare(class)) => {
                 takes(class.admits(ty), class.describe())

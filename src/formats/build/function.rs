@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Call, ModuleBuilder, Phi, PhiRules, unknown};
 use crate::ir::*;
+use crate::words::did_you_mean;
 
 pub struct FunctionBuilder<'m> {
     pub owner: &'m mut ModuleBuilder,
@@ -201,11 +202,22 @@ impl<'m> FunctionBuilder<'m> {
         let values = self.values.values().filter(|&&value| !self.is_defined(value) && func[value].reads > 0);
         let values = values.map(|&value| {
             let error = unknown("value", func[value].name, func[value].span, defined(), names);
-            let help = error.help.clone().unwrap_or("nothing in this function assigns it".into());
-            error.help(help)
+            let help = self.other_meaning(func[value].name).or(error.help.clone());
+            error.help(help.unwrap_or("nothing in this function assigns it".into()))
         });
         let errors: Vec<_> = blocks.chain(values).take(Diagnostic::MOST).collect();
         self.owner.errors.extend(errors);
+    }
+
+    /// A name that is no value may be meant as a global or a constructor.
+    fn other_meaning(&self, name: Name) -> Option<String> {
+        let module = &self.owner.module;
+        let text = module.names.show(name).to_string();
+        if module.functions.values().any(|global| global.is_global() && global.name == name) {
+            return Some(format!("a global is read with `@{text}`"));
+        }
+        let ctors = module.types.ctors.values().map(|ctor| &*ctor.name);
+        did_you_mean(&text, ctors).filter(|_| text.starts_with(char::is_uppercase))
     }
 
     pub fn finish(mut self) {

@@ -18,13 +18,19 @@ impl ModuleBuilder {
             } else if self.errors.len() < Diagnostic::MOST {
                 let kind =
                     if matches!(linked.op, Op::Call(_) | Op::Closure(_)) { "function" } else { "global" };
-                self.errors.push(unknown(kind, callee, span, by_name.keys().copied(), &self.module.names));
+                let error = unknown(kind, callee, span, by_name.keys().copied(), &self.module.names);
+                let help = self.closure_hint(caller, callee).filter(|_| linked.op.is_call());
+                self.errors.push(Diagnostic { help: help.or(error.help), ..error });
                 self.sound.retain(|&func| func != caller);
             } else {
                 return self.sound.clear();
             }
         }
         let main = self.module.find("main");
+        if let Some(main) = main.map(|main| &self.module[main]).filter(|main| main.is_global()) {
+            let error = Diagnostic::new(main.span, "a run starts at `main`, so it cannot be a global");
+            self.errors.push(error.help("pick another name"));
+        }
         let exports = self.module.functions.values().any(|func| func.linkage == Linkage::Export);
         for (id, func) in
             self.module.functions.iter_mut().filter(|(_, func)| func.linkage == Linkage::Private)
@@ -33,6 +39,15 @@ impl ModuleBuilder {
                 func.linkage = Linkage::Root;
             }
         }
+    }
+
+    /// For a call that names one of the caller's closures. Types are not inferred yet.
+    fn closure_hint(&self, caller: Func, name: Name) -> Option<String> {
+        let func = &self.module[caller];
+        let (value, data) = func.values.iter().find(|(_, data)| data.name == name)?;
+        let made = func.definition(value.into()).is_some_and(|made| matches!(made.op, Op::Closure(_)));
+        (made || self.module.types.signature(data.ty).is_some())
+            .then(|| format!("to call a closure, write `apply({}, …)`", self.module.names.show(name)))
     }
 
     /// An extern or a summary may repeat what is declared already, as units that are put together do.
@@ -45,20 +60,20 @@ impl ModuleBuilder {
             };
             let (first, second) = (&self.module[*entry.get()], &self.module[later]);
             let name = self.module.func_name(later);
+            let kind = |func: &Function| func.is_global().then_some(func.role);
             let alike = first.param_types().eq(second.param_types())
-                && (&first.results, first.is_global()) == (&second.results, second.is_global());
+                && (&first.results, kind(first)) == (&second.results, kind(second));
             let repeat = match (first.linkage, second.linkage) {
                 (Linkage::Extern, Linkage::Summary | Linkage::Export) if alike => entry.insert(later),
                 (
                     Linkage::Extern | Linkage::Summary | Linkage::Export,
                     Linkage::Extern | Linkage::Summary,
                 ) if alike => later,
-                (Linkage::Extern, Linkage::Summary) | (Linkage::Summary, Linkage::Extern) => {
-                    let message =
-                        format!("the summary of `{name}` and its `extern` declaration have different types");
+                (Linkage::Extern | Linkage::Summary, Linkage::Extern | Linkage::Summary) => {
+                    let message = format!("`{name}` is declared again, with other types or as another kind");
                     self.errors.push(
                         Diagnostic::new(second.span, message)
-                            .help("make the summary again, or fix the declaration"),
+                            .help("fix the `extern` declaration, or make the summary again"),
                     );
                     continue;
                 }

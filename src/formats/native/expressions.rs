@@ -26,8 +26,12 @@ impl<'s> Parser<'s, '_> {
 
     pub(super) fn ctor(&mut self) -> Parsed<Ctor> {
         let known = self.build.owner.module.types.ctors.values().map(|ctor| &*ctor.name);
-        let unknown =
-            || self.lexer.unexpected("a constructor").maybe_help(did_you_mean(self.lexer.text(), known));
+        let unknown = || {
+            self.lexer.unexpected("a constructor").maybe_help(match self.lexer.text() {
+                "_" | "default" => Some("the arm for all others is `else`".into()),
+                word => did_you_mean(word, known),
+            })
+        };
         self.at_ctor().ok_or_else(unknown).inspect(|_| _ = self.lexer.advance())
     }
 
@@ -81,6 +85,14 @@ impl<'s> Parser<'s, '_> {
                 }
                 types.literal(ctor)
             }
+            (Token::Symbol(bracket @ ('(' | '[')), _) => {
+                let help = if bracket == '(' {
+                    "a tuple is built with `tuple(a, b)`"
+                } else {
+                    "an array is built with `arrayof(a, b)`"
+                };
+                return Err(self.lexer.unexpected("a name, a literal or an operation").help(help));
+            }
             _ => {
                 let (name, span) = self.name("a name, a literal or an operation")?;
                 return Ok(self.build.value(&name, span).into());
@@ -102,6 +114,12 @@ impl<'s> Parser<'s, '_> {
         let mut fields = 0;
         let args = match op {
             Op::Global(_) => Vec::new(),
+            Op::Closure(_) if !self.lexer.at('(') => {
+                return Err(self
+                    .lexer
+                    .unexpected("`(`")
+                    .help("the captures go in brackets, even if there are none"));
+            }
             _ => self.bracketed(|parser| {
                 if let Op::Tuple(mutable) = &mut op
                     && !matches!(parser.lexer.ahead(1).token, Token::Symbol(',' | ')'))
@@ -223,6 +241,10 @@ pub(super) fn unexpected_after_operand(lexer: &Lexer, wanted: &str) -> Diagnosti
     ];
     let rest = lexer.rest_of_line();
     let help = match INFIX.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
+        _ if lexer.at('<') && lexer.previous_text() == "array" => {
+            Some("an array takes its type from its first value: `array(n, 0)`".into())
+        }
+        _ if lexer.at('[') => Some(format!("write `at({}, index)`", lexer.previous_text())),
         Some((_, op)) => Some(format!("operations come first: `{}(a, b)`", op.name())),
         None if lexer.previous_text() == "const" => Some("a literal needs no `const`".into()),
         None if Op::named(lexer.previous_text()).is_some()
@@ -254,10 +276,10 @@ fn unknown_operation(word: &str, span: Span, types: &Types) -> Diagnostic {
     }
     let operations = Op::PLAIN.iter().filter(|op| !op.is_terminator()).map(|op| op.name());
     let call = format!("to call a function, write `call {word}(…)`");
-    let guess = if word == "mod" {
-        Some("did you mean `rem`?".into())
-    } else {
-        did_you_mean(word, operations.chain(INDEXED).chain(["tuple"]))
+    let guess = match word {
+        "mod" => Some("did you mean `rem`?".into()),
+        "len" | "size" => Some("did you mean `length`?".into()),
+        _ => did_you_mean(word, operations.chain(INDEXED).chain(["tuple"])),
     };
     let help = guess.map_or(call.clone(), |guess| format!("{guess} Or, {call}"));
     Diagnostic::new(span, format!("no operation `{word}`")).help(help)

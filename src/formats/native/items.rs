@@ -32,6 +32,13 @@ pub(super) fn at_item(lexer: &Lexer) -> bool {
     starts && lexer.token == Token::Name && at_name(&lexer.ahead(1))
 }
 
+/// Tells a declaration inside a function from one after a function that lacks its `}`.
+pub(super) fn brace_closes_next(lexer: &Lexer) -> bool {
+    let mut brace = *lexer;
+    brace.skip_until(|lexer| lexer.at('{') || lexer.at('}'));
+    brace.at('}')
+}
+
 fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
     const LINKAGES: [(&str, Linkage); 3] =
         [("export", Linkage::Export), ("extern", Linkage::Extern), ("summary", Linkage::Summary)];
@@ -44,10 +51,20 @@ fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
     } else {
         let role = if lexer.eat_word("noinline") { Role::NoInline } else { Role::Function };
         if !lexer.eat_word("fn") {
-            return Err(lexer.unexpected("`fn`").help("code goes inside a function: `fn main() { … }`"));
+            return Err(lexer.unexpected("`fn`").help(match lexer.text() {
+                "var" | "const" | "let" => "a global is written like `global var count: i64 = 0`",
+                "enum" | "struct" => "a datatype is written like `data List = Nil | Cons(i64, List)`",
+                _ if (linkage, role) != Default::default() => {
+                    "the words come in this order: `export noinline fn f()`"
+                }
+                _ => "code goes inside a function: `fn main() { … }`",
+            }));
         }
         role
     };
+    if role == Role::Global && lexer.at_word("mut") && at_name(&lexer.ahead(1)) {
+        return Err(lexer.unexpected("a name").help("a global that can be assigned is a `global var`"));
+    }
     let (name, span) = name(lexer, "a name")?;
     let mut build = FunctionBuilder::new(module, &name, span);
     (build.func.role, build.func.linkage) = (role, linkage);
@@ -68,7 +85,7 @@ impl Parser<'_, '_> {
             self.build.func.results = self.separated(Self::ty)?;
         }
         if self.build.func.linkage == Linkage::Extern {
-            return self.end_of_line();
+            return self.end_of_extern();
         }
         self.lexer.skip_newlines();
         self.lexer
@@ -78,13 +95,18 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    fn end_of_extern(&self) -> Parsed<()> {
+        self.end_of_line()
+            .map_err(|error| error.help("an extern is defined elsewhere, so it ends with its types"))
+    }
+
     /// `global limit: i64 = 10` is short for a body in braces that returns 10.
     fn global(&mut self) -> Parsed<()> {
         let help = |error: Diagnostic| error.help("a global is written like `global limit: i64 = 10`");
         self.lexer.expect(':').map_err(help)?;
         self.build.func.results = vec![self.ty()?];
         if self.build.func.linkage == Linkage::Extern {
-            return self.end_of_line();
+            return self.end_of_extern();
         }
         if self.lexer.eat('{') {
             self.body();

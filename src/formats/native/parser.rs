@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::expressions::unexpected_after_operand;
-use super::items::at_item;
+use super::items::{at_item, brace_closes_next};
+use super::types::at_declaration;
 use crate::formats::build::{FunctionBuilder, PhiRules};
 use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::formats::literals::unquote;
@@ -119,7 +120,7 @@ impl<'s, 'm> Parser<'s, 'm> {
             if self.lexer.eat('}') || self.build.owner.is_full() {
                 break;
             }
-            if self.lexer.token == Token::End || at_item(&self.lexer) {
+            if self.lexer.token == Token::End || (at_item(&self.lexer) && !brace_closes_next(&self.lexer)) {
                 let error = Diagnostic::new(self.build.func.span, "this function has no closing `}`");
                 break self.build.report(error);
             }
@@ -162,6 +163,12 @@ impl<'s, 'm> Parser<'s, 'm> {
             self.enter_block(self.lexer.span)?;
             self.set_global()?;
             return self.end_of_line();
+        }
+        if at_item(&self.lexer) || at_declaration(&self.lexer) {
+            let message = format!("`{}` cannot stand inside a function", self.lexer.text());
+            // Its uses would only give errors that follow from this one.
+            self.build.owner.lost_signature = true;
+            return Err(Diagnostic::new(self.lexer.span, message).help("move it above the function"));
         }
         if !at_name(&self.lexer) {
             let help = match self.lexer.token {
@@ -224,7 +231,10 @@ impl<'s, 'm> Parser<'s, 'm> {
             let ty = self.ty()?;
             self.build.annotate(value, ty, span);
         } else if is_param && !self.build.has_blocks() {
-            return Err(self.lexer.unexpected("`:` and a type"));
+            let help = Type::scalar_names()
+                .contains(&&*name)
+                .then(|| format!("a parameter needs a name: `x: {name}`"));
+            return Err(self.lexer.unexpected("`:` and a type").maybe_help(help));
         }
         Ok(value)
     }
@@ -328,15 +338,13 @@ impl<'s, 'm> Parser<'s, 'm> {
             Op::Jump | Op::Fall => edges.push(self.edge()?),
             Op::Case => {
                 args.push(self.operand(0)?);
-                while edges.len() < args.len() && self.lexer.eat(',') {
+                while self.lexer.eat(',') {
                     self.lexer.skip_newlines();
-                    if !self.lexer.eat_word("else") {
-                        let ctor = self.ctor()?;
-                        args.push(self.build.owner.module.types.literal(ctor).into());
+                    if edges.len() == args.len() {
+                        return Err(Diagnostic::new(self.lexer.span, "this arm comes after `else`")
+                            .help("put `else` last"));
                     }
-                    self.lexer
-                        .expect(':')
-                        .map_err(|error| error.help("write it like `case xs, Nil: done, Cons: more`"))?;
+                    args.extend(self.pattern()?);
                     edges.push(self.edge()?);
                 }
             }
@@ -359,6 +367,17 @@ impl<'s, 'm> Parser<'s, 'm> {
         }
         self.build.push(InstData::new(op, args, start.to(self.lexer.previous)).going(edges));
         Ok(())
+    }
+
+    /// `Nil:`, or `else:`, which has no literal.
+    fn pattern(&mut self) -> Parsed<Option<Operand>> {
+        let ctor = if self.lexer.eat_word("else") { None } else { Some(self.ctor()?) };
+        let help = match self.lexer.at('(') {
+            true => "an arm binds no fields; read them in its block, as in `field<Cons, 0>(xs)`",
+            false => "write it like `case xs, Nil: done, Cons: more`",
+        };
+        self.lexer.expect(':').map_err(|error| error.help(help))?;
+        Ok(ctor.map(|ctor| self.build.owner.module.types.literal(ctor).into()))
     }
 
     fn edge(&mut self) -> Parsed<Edge> {
@@ -413,6 +432,8 @@ fn unknown_statement(lexer: &Lexer) -> Diagnostic {
         "goto" | "jmp" => Some("write `jump`".into()),
         "if" => Some("write `br condition, then_block, else_block`".into()),
         _ if Op::named(word).is_some() => Some(format!("operands go in brackets: `{word}(…)`")),
+        "match" => Some("write it like `case xs, Nil: done, Cons: more`".into()),
+        _ if lexer.ahead(1).at('[') => Some(format!("write `setat({word}, index, value)`")),
         _ if lexer.ahead(1).token == Token::Newline => Some(format!("a label ends in a colon: `{word}:`")),
         _ => did_you_mean(word, terminators.chain(["call", "var"])),
     };

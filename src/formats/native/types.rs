@@ -42,6 +42,10 @@ pub fn declare_types(text: &str, module: &mut ModuleBuilder) {
             if let Err(error) = read(&mut start.ahead(1), &mut module.module.types) {
                 module.report(error);
                 module.lost_signature = true;
+                // Every mention of a lost alias would be an error too.
+                if start.at_word("type") || module.is_full() {
+                    return;
+                }
             }
         }
     }
@@ -64,7 +68,12 @@ fn datatype_name(lexer: &mut Lexer, types: &mut Types) -> Parsed<()> {
 fn alias(lexer: &mut Lexer, types: &mut Types) -> Parsed<()> {
     let (clash, name) = (taken(lexer), lexer.advance());
     lexer.expect('=')?;
-    let aliased = ty(lexer, types, 0)?;
+    let has_choices = lexer.rest_of_line().split('#').next().is_some_and(|code| code.contains('|'));
+    let aliased =
+        ty(lexer, types, 0).map_err(|error| match has_choices || lexer.previous_text() == name {
+            true => error.help("a type that has constructors, or that holds itself, is declared with `data`"),
+            false => error,
+        })?;
     if TYPE_WORDS.contains(&name) || types.named(name).is_some_and(|earlier| earlier != aliased) {
         return Err(clash);
     }
@@ -91,18 +100,29 @@ fn constructors(lexer: &mut Lexer, types: &mut Types) -> Parsed<()> {
     while more {
         let span = lexer.span;
         if lexer.token != Token::Name || !lexer.text().starts_with(char::is_uppercase) {
-            return Err(lexer.unexpected("a constructor").help("a constructor starts with a capital letter"));
+            return Err(lexer.unexpected("a constructor").help(match lexer.token {
+                Token::Newline => "to go on in the next line, begin that line with `|`",
+                _ => "a constructor starts with a capital letter",
+            }));
         }
         let name = lexer.advance();
         let fields = if lexer.at('(') { fields(lexer, types, 0)? } else { Box::default() };
         ctors.push(match types.ctor_named(name) {
             None => types.add_ctor(name, data, fields),
             Some(ctor) if types.datatypes[data].ctors.is_some() && types.ctors[ctor].fields == fields => ctor,
-            Some(_) => return Err(Diagnostic::new(span, format!("there is already a constructor `{name}`"))),
+            Some(_) => {
+                let error = Diagnostic::new(span, format!("there is already a constructor `{name}`"));
+                return Err(error.help("all datatypes share their constructors' names, so rename one"));
+            }
         });
         more = bar(lexer);
     }
-    end_of_line(lexer, "`|` or the end of the line")?;
+    end_of_line(lexer, "`|` or the end of the line").map_err(|error| {
+        error.help(match lexer.at('<') {
+            true => "a datatype has no type parameters; declare one for each use",
+            false => "a datatype is written like `data List = Nil | Cons(i64, List)`",
+        })
+    })?;
     if **types.datatypes[data].ctors.get_or_insert(ctors[..].into()) == ctors { Ok(()) } else { Err(clash) }
 }
 
@@ -110,6 +130,9 @@ fn fields(lexer: &mut Lexer, types: &mut Types, depth: usize) -> Parsed<Box<[Fie
     let start = lexer.span;
     let fields = bracketed(lexer, |lexer| {
         let mutable = lexer.eat_word("mut");
+        if lexer.ahead(1).at(':') {
+            return Err(Diagnostic::new(lexer.span, "fields have no names").help("list only their types"));
+        }
         Ok(Field { mutable, ty: ty(lexer, types, depth + 1)? })
     })?;
     check_width(fields.len(), start.to(lexer.previous))?;
