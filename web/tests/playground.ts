@@ -41,6 +41,17 @@ export class Playground {
     return this.pane(pane).locator(`[data-block="${name}"]`);
   }
 
+  /** A value that the listing tags with its flow class. */
+  value(name: string): Locator {
+    return this.pane("IR")
+      .getByRole("button", { name: new RegExp(`^${name}, class`) })
+      .first();
+  }
+
+  get chain(): Locator {
+    return this.pane("Chain").getByRole("listitem");
+  }
+
   async open(address = "./"): Promise<void> {
     await this.page.goto(address);
     await expect(this.position).toBeVisible();

@@ -72,3 +72,24 @@ n${i}:
   const body = Array.from({ length: links }, (_, i) => link(i)).join("");
   return `# ARGS: 3\nfn main(n: i64) {\nentry:\n  jump b0(n)\n${body}b${links}(last: i64):\n  print(last)\n  ret\n}\n`;
 }
+
+/** It has work for `fold`, `split-types`, `deep-flatten` and `inline`. */
+export const OBJECTS = `data Option = None | Some(i64)
+
+fn main() {
+entry:
+  some = Some(add(1, 2))
+  other = Some(4)
+  cell = tuple(mut tuple(1, 2))
+  print(field<Some, 0>(other))
+  jump use(some)
+use(either: Option):
+  setfield<0>(cell, tuple(call twice(field<Some, 0>(either)), 5))
+  print(field<0>(field<0>(cell)))
+  ret
+}
+
+fn twice(x: i64) -> i64 {
+  ret add(x, x)
+}
+`;

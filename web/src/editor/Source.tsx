@@ -7,7 +7,7 @@ import { openFile } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
-import { editor, goToPlace } from "./editor";
+import { editor, goToOffset } from "./editor";
 
 const FORMATS: Record<Format, string> = { ir: "IR", bril: "Bril", "bril-json": "Bril JSON" };
 
@@ -78,7 +78,7 @@ function ProblemRow({ problem: { message, help, place } }: { problem: Problem })
   return (
     <li>
       {place && (
-        <button type="button" title="Go to this place" onClick={() => goToPlace(place)}>
+        <button type="button" title="Go to this place" onClick={() => goToOffset(place.from)}>
           {place.line}:{place.column}
         </button>
       )}

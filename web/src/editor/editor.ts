@@ -4,8 +4,9 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
-import type { Place, Problem } from "../engine/types";
+import type { Problem } from "../engine/types";
 import { editSource, openings } from "../state/documents";
+import { showPane } from "../state/panes";
 import { rejection } from "../state/tracing";
 import { source } from "../state/workspace";
 import { highlight } from "./highlight";
@@ -38,9 +39,18 @@ rejection.subscribe((rejected) => {
   editor.dispatch(setDiagnostics(editor.state, rejected?.problems.flatMap(diagnostic) ?? []));
 });
 
-export function goToPlace(place: Place): void {
-  editor.dispatch({ selection: { anchor: inText(place.from) }, scrollIntoView: true });
-  editor.focus();
+export function goToOffset(offset: number): void {
+  showPane("source");
+  // The editor can take the focus only once its pane is drawn.
+  requestAnimationFrame(() => {
+    editor.dispatch({ selection: { anchor: inText(offset) }, scrollIntoView: true });
+    editor.focus();
+  });
+}
+
+export function goToLine(line: number): void {
+  const { doc } = editor.state;
+  goToOffset(doc.line(Math.min(line, doc.lines)).from);
 }
 
 function diagnostic({ message, help, place }: Problem): Diagnostic[] {

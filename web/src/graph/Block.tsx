@@ -3,26 +3,27 @@ import type { Line, Node } from "../engine/types";
 import { classes } from "../lib/classes";
 import { RELATIONS, relationsOf, SIGNS } from "../lib/marks";
 import { pieces } from "../lib/tokens";
-import { toggleSelection } from "../state/workspace";
 import { ADVANCE, LINE_HEIGHT, lineTop, TEXT_INSET, TITLE_HEIGHT } from "./metrics";
+import type { GraphSource } from "./source";
 import type { Drawn } from "./viewport";
 
 interface Props {
   node: Node;
   drawn: Drawn;
+  source: GraphSource;
   /** The Tab key stops at one block of a graph; the up and down keys reach the others. */
   tabStop: boolean;
   onReach: () => void;
 }
 
-export function Block({ node, drawn, tabStop, onReach }: Props): JSX.Element {
+export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Element {
   const { x, y, width, height } = node.rect;
   const relations = relationsOf(node.relation);
-  const traits = [node.loop_header && "loop header", node.unreachable && "unreachable", node.mark];
+  const traits = [node.loop_header && source.cycle, node.unreachable && "unreachable", node.mark];
   const description = [node.block, ...traits, ...relations.map((name) => RELATIONS[name])]
     .filter(Boolean)
     .join(", ");
-  const select = () => toggleSelection({ function: drawn.scene.frame.function, block: node.block });
+  const select = () => source.choose(node.block, drawn.scene);
   const inWindow = (top: number) =>
     y + top >= drawn.window.y && y + top <= drawn.window.y + drawn.window.height;
 

@@ -7,13 +7,14 @@ import { IconButton } from "../shell/Icon";
 import { Block } from "./Block";
 import { Edge } from "./Edge";
 import { Outlines } from "./Outlines";
-import { type GraphSource, Viewport } from "./viewport";
+import type { GraphSource } from "./source";
+import { Viewport } from "./viewport";
 
 export function Graph({ source }: { source: GraphSource }): JSX.Element {
   const viewport = useMemo(() => new Viewport(source), [source]);
   const canvas = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(canvas.current as HTMLElement), [viewport]);
-  const contents = useMemo(() => <Contents viewport={viewport} />, [viewport]);
+  const contents = useMemo(() => <Contents viewport={viewport} source={source} />, [viewport, source]);
   const drawn = viewport.drawn.value;
   const { x, y, k } = viewport.camera.value;
 
@@ -43,7 +44,7 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
 }
 
 /** Apart from `Graph`, so that moving the camera does not draw it again. */
-function Contents({ viewport }: { viewport: Viewport }): JSX.Element | null {
+function Contents({ viewport, source }: { viewport: Viewport; source: GraphSource }): JSX.Element | null {
   const drawn = viewport.drawn.value;
   if (!drawn) return null;
   if (drawn.distant) return <Outlines picture={drawn.picture} />;
@@ -62,6 +63,7 @@ function Contents({ viewport }: { viewport: Viewport }): JSX.Element | null {
             key={node.block}
             node={node}
             drawn={drawn}
+            source={source}
             tabStop={node === tabStop}
             onReach={() => viewport.reveal(node.rect)}
           />

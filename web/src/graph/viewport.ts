@@ -1,26 +1,21 @@
 // Pans and zooms one graph, follows the scene, and fetches the part of the picture around what is visible.
 
 import { batch, signal } from "@preact/signals";
-import type { Remote } from "comlink";
 import { select } from "d3-selection";
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
-import type { At, Extent, Frame, Picture, Rect, Session } from "../engine/types";
+import type { Extent, Picture, Rect } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
 import { encloses, following, hasRoomToGrow, isDistant, legible, type Size, visible, whole } from "./camera";
 import { LINE_HEIGHT, lineTop } from "./metrics";
+import type { GraphSource } from "./source";
 
 const SLIGHT_RESIZE = 120;
 
-/** One kind of graph that the engine can draw. */
-export interface GraphSource {
-  extent(frame: Frame): Extent;
-  picture(session: Remote<Session>, at: At, window: Rect): Promise<Picture>;
-}
-
 export interface Drawn {
   scene: Scene;
+  extent: Extent;
   picture: Picture;
   window: Rect;
   distant: boolean;
@@ -80,7 +75,7 @@ export class Viewport {
   }
 
   get #extent(): Extent | undefined {
-    return this.drawn.value && this.#source.extent(this.drawn.value.scene.frame);
+    return this.drawn.value?.extent;
   }
 
   #moveTo(camera: ZoomTransform): void {
@@ -101,12 +96,12 @@ export class Viewport {
     const before = this.drawn.value;
     if (!now || this.#pane.width === 0) return;
     if (before?.scene === now && !this.#resized) {
-      if (!this.#covers(before)) this.drawn.value = await this.#fetch(now, this.camera.value);
+      if (!this.#covers(before)) this.drawn.value = await this.#fetch(now, before.extent, this.camera.value);
       return;
     }
 
-    const extent = this.#source.extent(now.frame);
-    const sameGraph = before !== undefined && isSameGraph(before.scene, now);
+    const extent = await now.trace.session.ask((session) => this.#source.extent(session, now));
+    const sameGraph = before !== undefined && isSameGraph(this.#source, before.scene, now);
     const sameStep = sameGraph && before.scene.trace === now.trace && before.scene.at.step === now.at.step;
     const glide = sameGraph && !this.#resized;
     this.#resized = false;
@@ -118,10 +113,10 @@ export class Viewport {
     const from = keepScale ? this.camera.value : legible(extent, this.#pane, natural);
     const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
     let camera = sameStep && !focus ? from : following(from, extent, this.#pane, focus);
-    let drawn = await this.#fetch(now, camera);
+    let drawn = await this.#fetch(now, extent, camera);
     if (focus && focus === extent.focus && focus.height * camera.k > this.#pane.height) {
       camera = following(from, extent, this.#pane, markedLine(drawn.picture, focus));
-      drawn = await this.#fetch(now, camera);
+      drawn = await this.#fetch(now, extent, camera);
     }
     batch(() => {
       this.drawn.value = drawn;
@@ -130,12 +125,12 @@ export class Viewport {
     });
   }
 
-  async #fetch(shown: Scene, camera: ZoomTransform): Promise<Drawn> {
+  async #fetch(shown: Scene, extent: Extent, camera: ZoomTransform): Promise<Drawn> {
     const window = visible(camera, this.#pane, 1);
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
     );
-    return { scene: shown, picture, window, distant: isDistant(camera) };
+    return { scene: shown, extent, picture, window, distant: isDistant(camera) };
   }
 
   /** A thinned picture is fetched again on zooming in, for the detail that it left out. */
@@ -146,8 +141,8 @@ export class Viewport {
   }
 }
 
-function isSameGraph(a: Scene, b: Scene): boolean {
-  return a.program === b.program && a.frame.function === b.frame.function && a.at.compact === b.at.compact;
+function isSameGraph({ subject }: GraphSource, a: Scene, b: Scene): boolean {
+  return a.program === b.program && subject(a) === subject(b);
 }
 
 /** The changed line of a block that is too tall to show whole. */

@@ -1,12 +1,24 @@
 // Colours for code, shared by the editor, the listing and the graphs. It goes by shape, and knows no operations.
 
+const either = (...shapes: string[]): string => shapes.join("|");
+
 const SHAPES = {
   literal: String.raw`'(?:\\.|[^\n])'|-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:true|false|undef|inf|nan)(?![\w.%])`,
   comment: "#.*",
   label: String.raw`^(?:[\w.%]+|"[^"\n]*")(?=(?:\(.*\))?:[ \t]*(?:#|$))|\.[\w.%]+`,
   string: String.raw`"(?:\\.|[^"\\\n])*"`,
-  keyword: String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
-  type: String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
+  keyword: either(
+    String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
+    // These are ordinary names too, and keywords only before another word.
+    String.raw`(?:data|type|global|extern|export|noinline|summary|case|closure|mut)(?= [\p{L}\d_%@("])(?![^\n;#]{0,80};)`,
+    "else(?=:)",
+  ),
+  type: either(
+    String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
+    "(?:bool|[if](?:16|32|64)|char|unit)(?=[,)>])|(?:array|vector|weak)(?=<)",
+    // Datatypes and constructors.
+    String.raw`\p{Lu}\p{Ll}[\w.]*`,
+  ),
   operation: String.raw`@[\w.%]+|[\p{L}_][\w.%]*(?=[(<])|(?<=(?:=|^)[ \t]{1,8})\w+(?=[\w.%@ ]*;)`,
   name: String.raw`[\p{L}_%][\p{L}\w.%]*`,
 };
@@ -30,17 +42,30 @@ export function* tokens(text: string): Generator<Token> {
 }
 
 export interface Piece {
+  from: number;
   text: string;
   kind: TokenKind | undefined;
   emphasised: boolean;
 }
 
-/** Cuts a line wherever its colour or its emphasis changes. */
-export function pieces(text: string, [start, end]: [number, number] = [0, 0]): Piece[] {
+/** Cuts a line wherever its colour or its emphasis changes, and at `breaks`. */
+export function pieces(
+  text: string,
+  [start, end]: [number, number] = [0, 0],
+  breaks: number[] = [],
+): Piece[] {
   const found = [...tokens(text)];
-  const edges = new Set([0, start, end, text.length, ...found.flatMap(({ from, to }) => [from, to])]);
+  const edges = new Set([
+    0,
+    start,
+    end,
+    text.length,
+    ...breaks,
+    ...found.flatMap(({ from, to }) => [from, to]),
+  ]);
   const cuts = [...edges].sort((a, b) => a - b);
   return cuts.slice(0, -1).map((cut, index) => ({
+    from: cut,
     text: text.slice(cut, cuts[index + 1]),
     kind: found.find(({ from, to }) => from <= cut && cut < to)?.kind,
     emphasised: start <= cut && cut < end,

@@ -1,13 +1,10 @@
 import type { JSX } from "preact";
 import { Graph } from "../graph/Graph";
-import type { GraphSource } from "../graph/viewport";
+import { blockGraph } from "../graph/source";
 import { Switch } from "../shell/Switch";
 import { compact } from "../state/workspace";
 
-const CFG: GraphSource = {
-  extent: (frame) => frame.cfg,
-  picture: (session, at, window) => session.cfg(at, window),
-};
+const CFG = blockGraph("cfg");
 
 export function Cfg(): JSX.Element {
   return (

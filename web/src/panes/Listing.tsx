@@ -2,12 +2,9 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Line } from "../engine/types";
-import { classes } from "../lib/classes";
-import { relationsOf, SIGNS } from "../lib/marks";
-import { pieces } from "../lib/tokens";
 import { Switch } from "../shell/Switch";
-import { phi, toggleSelection } from "../state/workspace";
+import { phi } from "../state/workspace";
+import { ListingLine } from "./ListingLine";
 import { followListing, type ListingWindow } from "./listingWindow";
 
 export function Listing(): JSX.Element {
@@ -32,42 +29,18 @@ export function Listing(): JSX.Element {
 }
 
 function Lines({ scene: { frame }, first, lines }: ListingWindow): JSX.Element {
+  const noted = Math.max(0, ...lines.map(({ note, text }) => (note ? text.length : 0)));
+  const style = {
+    "--count": frame.line_count,
+    "--first": first,
+    "--columns": frame.columns,
+    "--noted": noted,
+  };
   return (
-    <div class="lines" style={{ "--count": frame.line_count, "--first": first, "--columns": frame.columns }}>
+    <div class="lines" style={style}>
       {lines.map((line, index) => (
-        <Row key={first + index} line={line} inFunction={frame.function} />
+        <ListingLine key={first + index} line={line} inFunction={frame.function} />
       ))}
     </div>
-  );
-}
-
-function Row({ line, inFunction }: { line: Line; inFunction: string }): JSX.Element {
-  const { block, mark } = line;
-  const relations = relationsOf(line.relation);
-  const names = classes("line", mark, relations.length > 0 && "related", ...relations);
-  const contents = (
-    <>
-      <span class="sign">{mark && SIGNS[mark]}</span>
-      {pieces(line.text, line.emphasis).map(({ text, kind, emphasised }, index) => (
-        <span key={index} class={classes(kind && `token-${kind}`, emphasised && "emphasis")}>
-          {text}
-        </span>
-      ))}
-    </>
-  );
-  if (!line.label || block === undefined) return <div class={names}>{contents}</div>;
-  return (
-    <button
-      type="button"
-      class={names}
-      data-block={block}
-      aria-pressed={line.relation.selected}
-      onClick={() => toggleSelection({ function: inFunction, block })}
-    >
-      {contents}
-      {relations.map((name) => (
-        <span key={name} class={`glyph ${name}`} />
-      ))}
-    </button>
   );
 }

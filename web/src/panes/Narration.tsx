@@ -1,7 +1,7 @@
 // The step's sentence, or what stands in its way.
 
 import type { ComponentChildren, JSX } from "preact";
-import { goToPlace } from "../editor/editor";
+import { goToOffset } from "../editor/editor";
 import type { Kind } from "../engine/types";
 import { counted, digits } from "../lib/numbers";
 import { Icon } from "../shell/Icon";
@@ -89,9 +89,8 @@ function describeTrouble(): JSX.Element | undefined {
 
 function showFirstProblem(): void {
   const place = rejection.value?.problems[0]?.place;
-  showPane("source");
-  // The editor can take the focus only once its pane is drawn.
-  if (place) requestAnimationFrame(() => goToPlace(place));
+  if (place) goToOffset(place.from);
+  else showPane("source");
 }
 
 function Story({ scene: { frame, timeline, trace, at } }: { scene: Scene }): JSX.Element {

@@ -1,42 +1,55 @@
-// The views beside the control-flow graph. A new one is one row of `VIEWS`, and becomes a tab.
+// The views beside the control-flow graph, one tab each.
 
 import type { JSX } from "preact";
 import { Graph } from "../graph/Graph";
-import type { GraphSource } from "../graph/viewport";
-import { sideTab } from "../state/panes";
+import { blockGraph } from "../graph/source";
+import { Calls } from "../lenses/Calls";
+import { Flow } from "../lenses/Flow";
+import { Memory } from "../lenses/Memory";
+import { Occurrences } from "../lenses/Occurrences";
+import { Icon } from "../shell/Icon";
+import { pinned, setView, VIEWS, type View, view } from "../state/side";
 
-interface SideView {
-  /** Links hold this name, so it must not change. */
-  name: string;
-  title: string;
-  Body: () => JSX.Element;
-}
+const TREE = blockGraph("tree");
 
-const TREE: GraphSource = {
-  extent: (frame) => frame.tree,
-  picture: (session, at, window) => session.tree(at, window),
+const BODIES: Record<View, [title: string, Body: () => JSX.Element | null]> = {
+  dominators: ["Dominator tree", () => <Graph source={TREE} />],
+  flow: ["Value flow", Flow],
+  memory: ["Memory layout", Memory],
+  occurrences: ["Uses of bindings", Occurrences],
+  calls: ["Call graph", Calls],
 };
 
-const VIEWS: [SideView, ...SideView[]] = [
-  { name: "dominators", title: "Dominator tree", Body: () => <Graph source={TREE} /> },
-];
-
 export function Side(): JSX.Element {
-  const shown = VIEWS.find(({ name }) => name === sideTab.value) ?? VIEWS[0];
+  const [title, Body] = BODIES[view.value];
   return (
-    <section class="pane side" aria-label={shown.title}>
+    <section class="pane side" aria-label={title}>
       <header>
-        {VIEWS.map((view) =>
-          view === shown ? (
-            <h2 key={view.name}>{view.title}</h2>
-          ) : (
-            <button type="button" key={view.name} onClick={() => (sideTab.value = view.name)}>
-              {view.title}
-            </button>
-          ),
-        )}
+        {(Object.keys(VIEWS) as View[]).map((name) => (
+          <button
+            type="button"
+            key={name}
+            class="tab"
+            aria-label={BODIES[name][0]}
+            title={BODIES[name][0]}
+            aria-pressed={name === view.value}
+            onClick={() => setView(name, true)}
+          >
+            {VIEWS[name]}
+          </button>
+        ))}
+        <button
+          type="button"
+          class="icon-button pin"
+          aria-label="Keep this view"
+          title={pinned.value ? "Kept. Click to let each pass open its own view." : "Keep this view"}
+          aria-pressed={pinned.value}
+          onClick={() => (pinned.value = !pinned.value)}
+        >
+          <Icon name="pin" />
+        </button>
       </header>
-      <shown.Body />
+      <Body />
     </section>
   );
 }

@@ -15,7 +15,7 @@ export function AddPass({ onClose }: { onClose: () => void }): JSX.Element {
   }
 
   return (
-    <Dialog title="Add a pass" onClose={onClose}>
+    <Dialog title="Add a pass" wide onClose={onClose}>
       <div class="choices">
         {[...passes, { name: REPEAT, summary: REPEAT_SUMMARY }].map(({ name, summary }) => (
           <button type="button" key={name} onClick={() => choose([...pipeline.value, newEntry(name)])}>

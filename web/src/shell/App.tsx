@@ -10,7 +10,7 @@ import { SelectionBar } from "../panes/SelectionBar";
 import { Side } from "../panes/Side";
 import { Transport } from "../panes/Transport";
 import { Pipeline } from "../pipeline/Pipeline";
-import { isShown } from "../state/panes";
+import { isShown, lens } from "../state/panes";
 import { currentTrace, tracing } from "../state/tracing";
 import { Header, PaneSwitches } from "./Header";
 import { draggingFile } from "./imports";
@@ -32,7 +32,7 @@ export function App(): JSX.Element {
       <Stepper />
       <div class="results">
         {anyView && (
-          <div class="views">
+          <div class="views" data-lens={lens.value}>
             <div class="texts">
               {isShown("ir") && <Listing />}
               <Facts />

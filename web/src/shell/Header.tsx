@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { origin } from "../state/documents";
 import { isShown, PANES, type Pane, togglePane } from "../state/panes";
+import { VIEWS, view } from "../state/side";
 import { showFunction } from "../state/stepping";
 import { toggleTheme } from "../state/theme";
 import { trace } from "../state/tracing";
@@ -62,11 +63,19 @@ function FunctionChoice(): JSX.Element | null {
 }
 
 export function PaneSwitches(): JSX.Element {
+  const titles: Record<Pane, string> = {
+    source: "Source",
+    passes: "Passes",
+    ir: "IR",
+    cfg: "Graph",
+    side: VIEWS[view.value],
+    run: "Run",
+  };
   return (
     <nav class="pane-switches" aria-label="Panes">
-      {(Object.keys(PANES) as Pane[]).map((pane) => (
+      {PANES.map((pane) => (
         <button type="button" key={pane} aria-pressed={isShown(pane)} onClick={() => togglePane(pane)}>
-          {PANES[pane]}
+          {titles[pane]}
         </button>
       ))}
     </nav>

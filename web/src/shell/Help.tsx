@@ -43,6 +43,12 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
         ))}
       </ul>
       <p class="hint">Click a block in a graph, its label in the IR, or a line number in the source.</p>
+      <h3>The side pane</h3>
+      <p>
+        It shows the dominator tree, or the view that explains the pass being stepped: value flow, memory
+        layout, uses of bindings or the call graph. Choosing a tab pins it; press the pin to follow the passes
+        again.
+      </p>
       <h3>Keys</h3>
       <dl class="keys">
         {KEYS.map(([keys, does]) => (

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { tools } from "../engine/thread";
 import type { Catalog, PassInfo } from "../engine/types";
+import { hue } from "../lib/hues";
 
 export const catalog = signal<Catalog | undefined>();
 
@@ -12,8 +13,8 @@ export function passInfo(name: string): PassInfo | undefined {
   return catalog.value?.passes.find((pass) => pass.name === name);
 }
 
-/** A pass keeps one hue everywhere. The golden angle keeps neighbours apart however many there are. */
+/** A pass keeps one hue everywhere. */
 export function hueOf(name: string): { "--hue": number } {
   const index = catalog.value?.passes.findIndex((pass) => pass.name === name) ?? 0;
-  return { "--hue": Math.round(120 + index * 137.5) % 360 };
+  return hue(index, 120);
 }

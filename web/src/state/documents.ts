@@ -9,7 +9,7 @@ import { catalog } from "./catalog";
 import { type Draft, drafts, findDraft, isWorkspace, newDraftId, refreshDrafts, saveDraft } from "./drafts";
 import { EXAMPLES, type Example, workspaceOf } from "./examples";
 import { notice, reportFailure } from "./notice";
-import { openPane } from "./panes";
+import { openUsualViews } from "./panes";
 import type { Start } from "./scene";
 import { restore, snapshot, withProgram } from "./snapshot";
 import { read, write } from "./storage";
@@ -136,9 +136,8 @@ function open(from: Origin, workspace: Workspace, start?: Start): void {
   if (from.kind !== "link") clearAddress();
 }
 
-/** An example may hide the side pane to start gently; the user's own program gets it. */
 function leaveGallery(): void {
-  if (origin.value?.kind === "example") openPane("side");
+  if (origin.value?.kind === "example") openUsualViews();
 }
 
 function save(): void {

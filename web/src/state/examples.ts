@@ -2,10 +2,11 @@
 
 import manifest from "../../examples/manifest.json";
 import { tools } from "../engine/thread";
-import type { Workspace } from "../engine/types";
+import type { ValueName, Workspace } from "../engine/types";
 
 export interface Example {
   file: string;
+  topic: string;
   title: string;
   about: string;
   pipeline: string;
@@ -16,6 +17,7 @@ export interface Example {
   phi?: boolean;
   compact?: boolean;
   panels?: string[];
+  picked?: ValueName[];
 }
 
 const SOURCES = import.meta.glob<string>(["./*", "!./manifest.json"], {
@@ -28,7 +30,14 @@ const SOURCES = import.meta.glob<string>(["./*", "!./manifest.json"], {
 export const EXAMPLES = manifest as [Example, ...Example[]];
 
 export async function workspaceOf(example: Example): Promise<Workspace> {
-  const { analyses = false, remarks = false, phi = false, compact = false, panels = [] } = example;
+  const {
+    analyses = false,
+    remarks = false,
+    phi = false,
+    compact = false,
+    panels = [],
+    picked = [],
+  } = example;
   return {
     source: SOURCES[`./${example.file}`] ?? "",
     format: undefined,
@@ -37,6 +46,6 @@ export async function workspaceOf(example: Example): Promise<Workspace> {
     step: undefined,
     selection: undefined,
     show: { analyses, remarks, function: undefined },
-    view: { phi, compact, panels },
+    view: { phi, compact, panels, picked },
   };
 }

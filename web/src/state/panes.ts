@@ -1,25 +1,17 @@
 // Which panes are on screen. A wide screen shows all the open ones, and a phone only the one in front.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import type { Lens } from "../engine/types";
+import { chosenLens, pinned, setView, VIEWS, type View, view } from "./side";
 
-export const PANES = {
-  source: "Source",
-  passes: "Passes",
-  ir: "IR",
-  cfg: "Graph",
-  side: "Tree",
-  run: "Run",
-};
+export const PANES = ["source", "passes", "ir", "cfg", "side", "run"] as const;
 
-export type Pane = keyof typeof PANES;
+export type Pane = (typeof PANES)[number];
 
 const USUAL: Pane[] = ["source", "passes", "ir", "cfg", "side"];
 
 const open = signal(USUAL);
 const front = signal<Pane>("ir");
-
-/** The tab that the side pane shows; the first when absent or unknown. */
-export const sideTab = signal<string | undefined>();
 
 const phoneQuery = matchMedia("(max-width: 760px), (max-height: 480px)");
 const phone = signal(phoneQuery.matches);
@@ -27,11 +19,30 @@ phoneQuery.addEventListener("change", () => {
   phone.value = phoneQuery.matches;
 });
 
+/** The view that adds to the listing. On a phone it does so from behind, since the two never show together. */
+export const lens = computed(() => (phone.value || isShown("side") ? chosenLens.value : undefined));
+
+/** Opens the view of the pass being stepped, unless the user has chosen otherwise. */
+export function offerLens(offered: Lens | undefined): void {
+  if (!offered || pinned.value) return;
+  batch(() => {
+    view.value = offered;
+    openPane("side");
+  });
+}
+
+/** An example may hide panes, or show a view, to make its point. The user's own program gets the usual ones. */
+export function openUsualViews(): void {
+  openPane("cfg");
+  openPane("side");
+  if (!pinned.value) view.value = "dominators";
+}
+
 export function isShown(pane: Pane): boolean {
   return phone.value ? front.value === pane : open.value.includes(pane);
 }
 
-export function openPane(pane: Pane): void {
+function openPane(pane: Pane): void {
   if (!open.value.includes(pane)) open.value = [...open.value, pane];
 }
 
@@ -41,22 +52,28 @@ export function showPane(pane: Pane): void {
 }
 
 export function togglePane(pane: Pane): void {
-  if (isShown(pane)) open.value = open.value.filter((other) => phone.value || other !== pane);
-  else showPane(pane);
+  if (!isShown(pane)) showPane(pane);
+  else if (!phone.value) closePane(pane);
+}
+
+function closePane(pane: Pane): void {
+  // Closing a pass's view is a choice too, or the next step would open it again.
+  if (pane === "side" && lens.value) pinned.value = true;
+  open.value = open.value.filter((other) => other !== pane);
 }
 
 /** The panes as a link names them. */
 export function panelNames(): string[] {
-  return [...open.value, `front:${front.value}`, ...(sideTab.value ? [`side:${sideTab.value}`] : [])];
+  return [...open.value, `front:${front.value}`, `side:${view.value}`, ...(pinned.value ? ["pinned"] : [])];
 }
 
 export function restorePanels(names: string[]): void {
   const valueFor = (prefix: string) => names.find((name) => name.startsWith(prefix))?.slice(prefix.length);
-  const panes = Object.keys(PANES) as Pane[];
-  const named = panes.filter((pane) => names.includes(pane));
+  const side = (Object.keys(VIEWS) as View[]).find((name) => name === valueFor("side:"));
+  const named = PANES.filter((pane) => names.includes(pane));
   batch(() => {
     open.value = named.length > 0 ? named : USUAL;
-    front.value = panes.find((pane) => pane === valueFor("front:")) ?? "ir";
-    sideTab.value = valueFor("side:");
+    front.value = PANES.find((pane) => pane === valueFor("front:")) ?? "ir";
+    setView(side ?? "dominators", names.includes("pinned"));
   });
 }

@@ -5,6 +5,8 @@ import type { At, Frame, Show, StepName, Timeline } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
 import { type Entry, preorder } from "../pipeline/edits";
 import { notice, reportFailure } from "./notice";
+import { lens, offerLens } from "./panes";
+import { pinned } from "./side";
 import { type Trace, trace, tracing } from "./tracing";
 import { compact, phi, selection, show } from "./workspace";
 
@@ -37,12 +39,14 @@ const settings = computed(() => ({
   phi: phi.value,
   compact: compact.value,
   selection: selection.value,
+  lens: lens.value,
 }));
 
 export function keepDrawing(): void {
   const redraw = coalesce(draw, reportFailure);
   tracing.subscribe(redraw);
   settings.subscribe(redraw);
+  pinned.subscribe(redraw);
   wantedRank.subscribe((rank) => rank !== undefined && redraw());
 }
 
@@ -83,7 +87,10 @@ async function draw(): Promise<void> {
       sameTimeline ? before.timeline : engine.timeline(show),
     ]),
   );
-  if (trace.value !== current) return;
+  if (trace.value !== current || tracing.value) return;
+  offerLens(frame.told?.lens);
+  // A new view has asked for another drawing, which will show it together with this step.
+  if (lens.value !== at.lens) return;
 
   if (goal !== undefined) anchor = name && { name, entry: preorder(current.input.pipeline)[name.stage] };
   if (opening !== undefined) programs++;

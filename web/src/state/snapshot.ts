@@ -6,7 +6,17 @@ import { identify } from "../pipeline/edits";
 import { panelNames, restorePanels } from "./panes";
 import { type Start, startAt, stepToKeep } from "./scene";
 import { playing } from "./stepping";
-import { compact, format, phi, pipeline, programArguments, selection, show, source } from "./workspace";
+import {
+  compact,
+  format,
+  phi,
+  picked,
+  pipeline,
+  programArguments,
+  selection,
+  show,
+  source,
+} from "./workspace";
 
 export function snapshot(): Workspace {
   return {
@@ -17,7 +27,7 @@ export function snapshot(): Workspace {
     step: stepToKeep(),
     selection: selection.value,
     show: show.value,
-    view: { phi: phi.value, compact: compact.value, panels: panelNames() },
+    view: { phi: phi.value, compact: compact.value, panels: panelNames(), picked: picked.value },
   };
 }
 
@@ -32,6 +42,7 @@ export function restore(workspace: Workspace, start: Start = workspace.step ?? 0
     show.value = workspace.show;
     phi.value = workspace.view.phi;
     compact.value = workspace.view.compact;
+    picked.value = workspace.view.picked ?? [];
     restorePanels(workspace.view.panels);
     playing.value = false;
     startAt(start);
@@ -40,13 +51,15 @@ export function restore(workspace: Workspace, start: Start = workspace.step ?? 0
 
 /** The current pipeline and view around another program, with nothing that spoke of the old one. */
 export function withProgram(text: string, textFormat?: Workspace["format"]): Workspace {
+  const current = snapshot();
   return {
-    ...snapshot(),
+    ...current,
     source: text,
     format: textFormat,
     arguments: undefined,
     step: undefined,
     selection: undefined,
     show: { ...show.value, function: undefined },
+    view: { ...current.view, picked: [] },
   };
 }

@@ -1,0 +1,63 @@
+// How values lie in memory, before and after.
+
+import type { JSX } from "preact";
+import type { MemoryChange } from "../engine/types";
+import { Sentence } from "../shell/Sentence";
+import { Heap } from "./Heap";
+import { type HeapLayout, layOut } from "./heapLayout";
+import { useAnswer } from "./useAnswer";
+
+export function Memory(): JSX.Element | null {
+  const changes = useAnswer((session, { at }) => session.memory(at));
+  if (!changes) return null;
+  return (
+    <div class="lens scroller">
+      {changes.map((change, index) => (
+        <Change key={index} {...change} />
+      ))}
+      <p class="hint">
+        {changes.length > 0
+          ? "Each strip is one allocation. An arrow is a pointer, and a filled corner marks a mutable field."
+          : "This function has no tuple, array or other object to draw."}
+      </p>
+    </div>
+  );
+}
+
+function Change(change: MemoryChange): JSX.Element {
+  const [before, after] = [layOut(change.before), layOut(change.after)];
+  // One width gives both sides one scale.
+  const width = Math.max(before.width, after.width);
+  return (
+    <section class="layouts">
+      <h3>
+        <Sentence text={change.title} />
+      </h3>
+      <Figure side="before" caption={change.before_caption} layout={{ ...before, width }} />
+      {change.after.length > 0 && (
+        <Figure side="after" caption={change.after_caption} layout={{ ...after, width }} />
+      )}
+    </section>
+  );
+}
+
+function Figure({
+  side,
+  caption,
+  layout,
+}: {
+  side: string;
+  caption: string;
+  layout: HeapLayout;
+}): JSX.Element {
+  return (
+    <figure class={side}>
+      <figcaption>
+        <Sentence text={caption} />
+      </figcaption>
+      <div class="scroller">
+        <Heap {...layout} />
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,15 @@
+import type { JSX } from "preact";
+import { classes } from "../lib/classes";
+import type { Piece } from "../lib/tokens";
+
+export function Code({ pieces }: { pieces: Piece[] }): JSX.Element {
+  return (
+    <>
+      {pieces.map(({ from, text, kind, emphasised }) => (
+        <span key={from} class={classes(kind && `token-${kind}`, emphasised && "emphasis")}>
+          {text}
+        </span>
+      ))}
+    </>
+  );
+}
