@@ -17,10 +17,9 @@ pub const MUTABLE: Rule =
 
 /// What an immutable global's body returns, if it has at most one instruction besides.
 fn bound_to(module: &Module, id: Func) -> Option<Operand> {
-    let global = Some(&module[id])
-        .filter(|global| global.role == Role::Global && global.linkage != Linkage::Extern)?;
+    let global = Some(&module[id]).filter(|global| global.role == Role::Global)?;
     let ret = global.all_insts().take(2).map(|inst| &global[inst]).find(|inst| inst.op.is_terminator())?;
-    ret.args.first().copied().filter(|&value| ret.op == Op::Ret && !matches!(value, Operand::Undef(_)))
+    ret.args.first().copied().filter(|_| ret.op == Op::Ret)
 }
 
 /// The one instruction that computes an immutable global.
