@@ -93,3 +93,13 @@ test("the timeline narrows to one function", async ({ app, page }) => {
   await expect(app.pane("Step")).toContainText("in double");
   expect(await app.stepCount()).toBeLessThan(all);
 });
+
+test("the step's line stays in view when the facts take half of the room", async ({ app, page }) => {
+  const prints = "  print(n)\n".repeat(20);
+  await app.load(`fn main(n: i64) {\nentry:\n${prints}  last = add(n, n)\n  print(last)\n  ret\n}\n`, "sccp");
+  await page.getByLabel("Analysis", { exact: true }).check();
+  await expect.poll(() => app.stepCount()).toBeGreaterThan(0);
+  await app.button("To the end").click();
+  await expect(app.pane("Facts")).toBeVisible();
+  await expect(app.pane("IR").locator(".line.cited", { hasText: "last" })).toBeInViewport({ ratio: 0.5 });
+});

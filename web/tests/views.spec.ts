@@ -91,6 +91,8 @@ test("memory: an array of pointers to pairs becomes fields in line", async ({ ap
   await expect(before.locator(".pointer")).toHaveCount(2);
   await expect(after.locator(".slot text")).toHaveText(["array", "i64", "i64", "i64", "i64", "…"]);
   await expect(after.locator(".pointer")).toHaveCount(0);
+  await app.button("To the end").click();
+  await expect(app.verdict).toContainText(/allocated 12\s+1$/);
 });
 
 test("uses: the facts stand beside each binding, or in the pane while the IR is hidden", async ({

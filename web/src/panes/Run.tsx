@@ -32,14 +32,25 @@ export function Verdict(): JSX.Element {
       <b>
         <Icon name={icon} /> {words}
       </b>
-      <small>
-        {before && now && verdict !== "not-compared" && (
-          <>
-            executed {digits(before.executed)} <Icon name="right" label="then" /> {digits(now.executed)}
-          </>
-        )}
-      </small>
+      {before && now && verdict !== "not-compared" ? (
+        <>
+          <Count of="executed" before={before.executed} now={now.executed} />
+          {before.allocations !== "0" && (
+            <Count of="allocated" before={before.allocations} now={now.allocations} />
+          )}
+        </>
+      ) : (
+        <small />
+      )}
     </button>
+  );
+}
+
+function Count({ of, before, now }: { of: string; before: string; now: string }): JSX.Element {
+  return (
+    <small>
+      {of} {digits(before)} <Icon name="right" label="then" /> {digits(now)}
+    </small>
   );
 }
 
@@ -86,7 +97,12 @@ function Output({ title, run }: { title: string; run: RunView | undefined }): JS
     <figure class="output">
       <figcaption>
         <span class="caption">{title}</span>
-        {run && <small>{digits(run.executed)} executed</small>}
+        {run && (
+          <small>
+            {digits(run.executed)} executed
+            {run.allocations !== "0" && `, ${digits(run.allocations)} allocated`}
+          </small>
+        )}
       </figcaption>
       <div class="scroller">
         <pre>{run?.output}</pre>

@@ -25,8 +25,7 @@ export function followListing(scroller: HTMLElement, draw: (window: ListingWindo
   const refresh = coalesce(async () => {
     const now = scene.value;
     if (!now) return;
-    // The selection's bar is about to take some of the room.
-    if (now.at.selection !== drawn?.scene.at.selection) await new Promise(requestAnimationFrame);
+    if (losesRoom(drawn?.scene, now)) await new Promise(requestAnimationFrame);
     const lineHeight = Number.parseFloat(getComputedStyle(scroller).lineHeight);
     if (!lineHeight) return;
     const room = Math.floor(scroller.clientHeight / lineHeight);
@@ -50,6 +49,11 @@ export function followListing(scroller: HTMLElement, draw: (window: ListingWindo
     observer.disconnect();
     unsubscribe();
   };
+}
+
+/** The selection's bar or the table of facts is about to open, so the listing must be measured after that. */
+function losesRoom(before: Scene | undefined, { at, frame }: Scene): boolean {
+  return Boolean((at.selection && !before?.at.selection) || (frame.facts && !before?.frame.facts));
 }
 
 function covers({ scene, first, lines }: ListingWindow, top: number, room: number): boolean {
