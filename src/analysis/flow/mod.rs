@@ -10,6 +10,8 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
@@ -77,6 +79,8 @@ pub struct FlowClass {
 pub enum Other {
     Phi(Value),
     Described(&'static str),
+    /// The operand is a closure, and what it "takes" or "returns" is joined with what this function does.
+    Signature(Func, &'static str),
 }
 
 /// One union of two classes.
@@ -113,6 +117,24 @@ impl ValueFlow {
 
     pub fn class_of_join(&self, join: &Join) -> ClassId {
         self.class_of_node[join.nodes[0]].expect("every node has a class")
+    }
+
+    /// Each class before those that it holds. Classes that hold each other form one component.
+    pub fn containers_first(&self) -> Vec<Vec<ClassId>> {
+        let mut graph = DiGraph::<ClassId, ()>::new();
+        self.classes.keys().for_each(|class| _ = graph.add_node(class));
+        for (holder, class) in &self.classes {
+            class
+                .parts
+                .values()
+                .for_each(|held| _ = graph.add_edge(held.as_u32().into(), holder.as_u32().into(), ()));
+        }
+        let mut components: Vec<Vec<ClassId>> = kosaraju_scc(&graph)
+            .into_iter()
+            .map(|nodes| nodes.into_iter().map(|node| graph[node]).collect())
+            .collect();
+        components.iter_mut().for_each(|component| component.sort());
+        components
     }
 
     /// The joins that connect two values, from the first to the second. `None` if they never meet.

@@ -9,6 +9,7 @@ const PARAMETER: Other = Described("the parameter that receives it");
 const RESULT: Other = Described("the function's result");
 const FIELD: Other = Described("the values of that field");
 const ELEMENTS: Other = Described("the elements of that sequence");
+const TARGET: Other = Described("the target of that weak reference");
 const GLOBAL: Other = Described("the values of that global");
 
 impl Solver<'_> {
@@ -53,7 +54,7 @@ impl Visit<'_, '_> {
                 self.uses(made, data.op.ctor(), Finding::Built);
                 for index in args {
                     let field = self.solver.part(made, data.op.ctor(), index);
-                    self.pass(index, field, FIELD);
+                    self.pass(index, field, if data.op == Op::Weak { TARGET } else { FIELD });
                 }
             }
             Op::Field(member) | Op::SetField(member) => {
@@ -65,7 +66,7 @@ impl Visit<'_, '_> {
             Op::WeakGet => {
                 let weak = self.arg(0);
                 let target = self.solver.part(weak, None, 0);
-                self.receive(0, target, Described("what it refers to"));
+                self.receive(0, target, TARGET);
             }
             Op::Array | Op::ArrayOf(_) | Op::VectorOf(_) => {
                 let row = self.row(made);
@@ -106,12 +107,9 @@ impl Visit<'_, '_> {
                 }
                 for (index, &open) in params[args.end..].iter().chain(&gives).enumerate() {
                     let part = self.solver.part(made, None, index);
-                    self.solver.connect(
-                        part,
-                        open,
-                        (self.func, self.inst),
-                        (data.results[0].into(), Described("its function's signature")),
-                    );
+                    let side = if args.end + index < params.len() { "takes" } else { "returns" };
+                    let cause = (data.results[0].into(), Other::Signature(callee, side));
+                    self.solver.connect(part, open, (self.func, self.inst), cause);
                 }
             }
             Op::Apply => {
@@ -131,7 +129,7 @@ impl Visit<'_, '_> {
             }
             Op::Ret => args.for_each(|index| {
                 let result = self.solver.result(self.func, index);
-                self.pass(index, result, RESULT);
+                self.pass(index, result, if module[self.func].is_global() { GLOBAL } else { RESULT });
             }),
             Op::Br | Op::Case => {
                 let tested = self.arg(0);

@@ -14,7 +14,7 @@ use crate::analysis::{CallGraph, Dominators, maybe_undefined};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::{Options, Pass, Setting, Work};
-use crate::trace::{Editor, Flow, Rewrite, Rule};
+use crate::trace::{Editor, Fact, Flow, Rewrite, Rule};
 
 pub const PASS: Pass = Pass {
     name: "flatten-params",
@@ -28,7 +28,7 @@ pub const PASS: Pass = Pass {
         default: "16",
         choices: &[],
     }],
-    rules: &[&PARAM, &PHI, &RESULT, &UNUSED_BOX, &USED_WHOLE, &STAYS],
+    rules: &[&PARAM, &PHI, &RESULT, &UNUSED_BOX, &USED_WHOLE, &STAYS, &RESULT_USED_WHOLE, &RESULT_STAYS],
     run: &[Work::Module(run)],
 };
 
@@ -45,9 +45,14 @@ const RESULT: Rule = Rule::rewrite(
     "The {type} that {function} returns is only taken apart, or passed where that happens, so it returns the fields instead.",
 );
 const UNUSED_BOX: Rule = Rule::rewrite("unused-box", "Nothing needs {tuple} whole any more, so it goes.");
-const USED_WHOLE: Rule =
-    Rule::remark("used-whole", "A {type} stays one {what} of {function}: {user} needs it whole.");
-const STAYS: Rule = Rule::remark("cannot-change", "A {type} stays one {what} of {function}: {why}.");
+const USED_WHOLE: Rule = Rule::remark("used-whole", "{param} stays one tuple: {user} needs it whole.");
+const STAYS: Rule = Rule::remark("cannot-change", "{param} stays one tuple: {why}.");
+const RESULT_USED_WHOLE: Rule = Rule::remark(
+    "result-used-whole",
+    "The {type} that {function} returns stays one tuple: {user} needs it whole.",
+);
+const RESULT_STAYS: Rule =
+    Rule::remark("result-cannot-change", "The {type} that {function} returns stays one tuple: {why}.");
 
 /// A way for a tuple to enter or leave a function, or to enter a block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,17 +74,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let mut ports = ports(editor.module(), &calls, options.number("max-width") as usize);
     find_whole_uses(editor, &calls, &mut ports);
     for (&port, &obstacle) in &ports {
-        let (func, ty, what) = match port {
-            Port::Param(func, param) => (func, editor.module()[func][param].ty, "parameter"),
-            Port::Result(func, index) => (func, editor.module()[func].results[index], "result"),
-        };
-        match obstacle {
-            Some(Obstacle::User(home, user)) => {
-                editor.focus(home).note(&USED_WHOLE, facts![ty, what, func, user])
-            }
-            Some(Obstacle::Other(why)) => editor.focus(func).note(&STAYS, facts![ty, what, func, why]),
-            None => {}
-        }
+        obstacle.into_iter().for_each(|obstacle| remark(editor, port, obstacle));
     }
     // Until all are done, a tuple may still be passed whole, so each step builds it again from its fields.
     let mut boxes = Vec::new();
@@ -109,20 +104,38 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     Ok(())
 }
 
+fn remark(editor: &mut Editor, port: Port, obstacle: Obstacle) {
+    let (Port::Param(owner, _) | Port::Result(owner, _)) = port;
+    let (home, cause, rules): (_, Fact, _) = match obstacle {
+        Obstacle::User(home, user) => (home, user.into(), [&USED_WHOLE, &RESULT_USED_WHOLE]),
+        Obstacle::Other(why) => (owner, why.into(), [&STAYS, &RESULT_STAYS]),
+    };
+    match port {
+        Port::Param(_, param) => editor.focus(home).note(rules[0], facts![param, cause]),
+        Port::Result(_, index) => {
+            let ty = editor.module()[owner].results[index];
+            editor.focus(home).note(rules[1], facts![ty, owner, cause]);
+        }
+    }
+}
+
 /// All ports of a tuple type, each with what rules it out from the start. A function's later results come
 /// first, so that splitting one leaves the indexes of the others alone.
 fn ports(module: &Module, calls: &CallGraph, max_width: usize) -> Ports {
     let mut ports = Ports::default();
     for id in module.funcs().filter(|&id| !module[id].is_global()) {
         let func = &module[id];
-        let fixed = (!calls.is_only_called(module, id))
-            .then_some("code outside this text, or a closure, relies on its signature");
+        let fixed = (!calls.is_only_called(module, id)).then_some(if func.is_public() {
+            "code outside this text relies on the function's signature"
+        } else {
+            "a closure's type relies on the function's signature"
+        });
         let mut add = |list: Vec<(Port, Type, Option<&'static str>)>| {
             let mut width = list.len();
             for (port, ty, obstacle) in list.into_iter().filter(|port| module.types.is_plain_tuple(port.1)) {
                 let wider = width + module.types[ty].parts().len() - 1;
-                let obstacle =
-                    obstacle.or((wider > max_width).then_some("there would be more than `max-width` allows"));
+                let obstacle = obstacle.or((wider > max_width)
+                    .then_some("its fields would make the list longer than `max-width` allows"));
                 width = if obstacle.is_none() { wider } else { width };
                 ports.insert(port, obstacle.map(Obstacle::Other));
             }

@@ -28,11 +28,14 @@ pub const PASS: Pass = Pass {
     run: &[Work::Module(run)],
 };
 
-const NEVER_BUILT: Rule =
-    Rule::rewrite("never-built", "Nothing builds {ctors}, so {type} and every `case` on it do without.");
+const NEVER_BUILT: Rule = Rule::rewrite(
+    "never-built",
+    "{type} loses {ctors}, which nothing builds, along with any arm that cannot be taken and any field \
+     access that could only fault.",
+);
 const TO_TUPLE: Rule = Rule::rewrite(
     "to-tuple",
-    "{type} has the one constructor {ctor}, so it needs no tag, and becomes {tuple}.",
+    "{type} has only the constructor {ctor}, so it needs no tag, and becomes {tuple}.",
 );
 const RECURSIVE: Rule = Rule::remark(
     "recursive",
@@ -66,7 +69,7 @@ fn drop_unbuilt(editor: &mut Editor, class: &FlowClass) -> Flow {
             remark_on_pin(editor, class.ty.into(), pin, home)
         }
         None if !unbuilt.is_empty() => {
-            editor.focus(home).rewrite(&NEVER_BUILT, facts![Fact::list(unbuilt), class.ty], |edit| {
+            editor.focus(home).rewrite(&NEVER_BUILT, facts![class.ty, Fact::list(unbuilt)], |edit| {
                 edit.declare(data, Some(built.into()));
                 class.users.iter().for_each(|&(func, inst)| do_without(edit.focus(func), inst, &class.built));
             })?
@@ -110,7 +113,9 @@ fn keep_arms(edit: &mut Rewrite, case: Inst, built: &BTreeSet<Const>) {
 fn make_tuples(editor: &mut Editor, flow: &ValueFlow) -> Flow {
     let mut retyper = Retyper::new(editor.module(), flow, |_| true);
     let mut replaced = BTreeSet::new();
-    for (id, class) in flow.classes.iter().filter(|(_, class)| class.pin.is_none()) {
+    // Contents first: a tuple's type spells out its fields, so it would change again with each of them.
+    let classes = flow.containers_first().into_iter().rev().flatten().map(|id| (id, &flow.classes[id]));
+    for (id, class) in classes.filter(|(_, class)| class.pin.is_none()) {
         let types = &editor.module().types;
         let &[ctor] = types.ctors_of(class.ty) else { continue };
         let (fields, data) = (retyper.fields(types, (id, Some(ctor))), types.datatype(class.ty));

@@ -11,8 +11,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::EntitySet;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
 use super::retype::Retyper;
@@ -38,6 +36,7 @@ pub const PASS: Pass = Pass {
     rules: &[
         &JOIN,
         &JOIN_PARTS,
+        &JOIN_CLOSURE,
         &SPLIT,
         &SPLIT_EMPTY,
         &UNDECLARE,
@@ -53,6 +52,11 @@ const JOIN: Rule = Rule::analysis("join", "{inst} puts {value} in one class with
 const JOIN_PARTS: Rule = Rule::analysis(
     "join-parts",
     "{inst} lets two objects meet, so the {type} values inside them are in one class too.",
+);
+const JOIN_CLOSURE: Rule = Rule::analysis(
+    "join-closure",
+    "{inst} puts the {type} that the closure {takes or returns} in one class with the one that {function} \
+     {takes or returns}.",
 );
 const SPLIT: Rule = Rule::rewrite(
     "split",
@@ -74,21 +78,20 @@ const BOTH_BOOLS: Rule = Rule::remark(
 
 /// The rule and the facts that tell of a join.
 pub fn tell_join(module: &Module, flow: &ValueFlow, join: &Join) -> (&'static Rule, Vec<Fact>) {
-    match join.cause {
-        Some((value, other)) => {
-            let is_result = module[join.func][join.inst].result() == value.value() && value.value().is_some();
-            let other: Fact = match other {
-                Other::Phi(phi) => phi.into(),
-                Other::Described(words) => words.into(),
-            };
-            (
-                &JOIN,
-                facts![join.inst, if is_result { Fact::Text("its result") } else { value.into() }, other]
-                    .into(),
-            )
+    let ty = flow.classes[flow.class_of_join(join)].ty;
+    let (operand, other): (_, Fact) = match join.cause {
+        None => return (&JOIN_PARTS, facts![join.inst, ty].into()),
+        Some((_, Other::Signature(func, side))) => {
+            return (&JOIN_CLOSURE, facts![join.inst, ty, side, func].into());
         }
-        None => (&JOIN_PARTS, facts![join.inst, flow.classes[flow.class_of_join(join)].ty].into()),
-    }
+        Some((operand, Other::Phi(phi))) => (operand, phi.into()),
+        Some((operand, Other::Described(words))) => (operand, words.into()),
+    };
+    let is_result = operand.value().is_some_and(|value| module[join.func][join.inst].result() == Some(value));
+    (
+        &JOIN,
+        facts![join.inst, if is_result { Fact::Text("its result") } else { operand.into() }, other].into(),
+    )
 }
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
@@ -115,7 +118,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     }
     let mut retyper = Retyper::new(editor.module(), &flow, |class| !splits.contains(class));
     // A container goes before its contents, so that the constructor that holds them can be retyped with them.
-    for component in containers_first(&flow) {
+    for component in flow.containers_first() {
         let mut members = component.into_iter().filter(|&class| splits.contains(class));
         editor.group(|editor| members.try_for_each(|class| split(editor, &mut retyper, &flow, class)))?;
     }
@@ -143,24 +146,6 @@ fn decide(module: &Module, flow: &ValueFlow, all_bools: bool) -> (EntitySet<Clas
         if gains && class.pin.is_none() { _ = splits.insert(id) } else { stays.push(id) }
     }
     (splits, stays)
-}
-
-/// Classes that hold each other form one component.
-fn containers_first(flow: &ValueFlow) -> Vec<Vec<ClassId>> {
-    let mut graph = DiGraph::<ClassId, ()>::new();
-    flow.classes.keys().for_each(|class| _ = graph.add_node(class));
-    for (holder, class) in &flow.classes {
-        class
-            .parts
-            .values()
-            .for_each(|held| _ = graph.add_edge(held.as_u32().into(), holder.as_u32().into(), ()));
-    }
-    let mut components: Vec<Vec<ClassId>> = kosaraju_scc(&graph)
-        .into_iter()
-        .map(|nodes| nodes.into_iter().map(|node| graph[node]).collect())
-        .collect();
-    components.iter_mut().for_each(|component| component.sort());
-    components
 }
 
 /// Something in the text to call the class by, and the function that it is in.

@@ -7,13 +7,26 @@ fn field_types(edit: &Rewrite, tuple: Operand) -> Vec<Type> {
     edit.module().types[edit.func().type_of(tuple)].parts()
 }
 
+/// The operand leaves its block, and comes back to `reader` through `via`. Only unreachable code can do that
+/// without a φ, and there `reader` may come before the operand's definition.
+fn loops_back(func: &Function, operand: Operand, via: Inst, reader: Inst) -> bool {
+    let home = operand.value().and_then(|value| func.defining_block(value));
+    home == func.block_of(reader) && home != func.block_of(via)
+}
+
 /// The tuple's fields, as they are just before `next`. They are read out unless its construction shows them.
 pub fn spread(edit: &mut Rewrite, next: Inst, tuple: Operand) -> Vec<Operand> {
+    let func = edit.func();
+    let made = tuple.value().and_then(|tuple| func.defining_inst(tuple));
     let built =
-        edit.func().definition(tuple).filter(|made| made.op == Op::Tuple(0)).map(|made| made.args.clone());
+        made.filter(|&made| func[made].op == Op::Tuple(0)).map(|made| (made, func[made].args.clone()));
     let fields = field_types(edit, tuple).into_iter().enumerate();
-    let fields = fields.map(|(index, ty)| match built.as_ref().map(|args| args[index]) {
-        Some(arg) if edit.func().var_in(arg).is_none() => arg,
+    let fields = fields.map(|(index, ty)| match built.as_ref().map(|(made, args)| (*made, args[index])) {
+        Some((made, arg))
+            if edit.func().var_in(arg).is_none() && !loops_back(edit.func(), arg, made, next) =>
+        {
+            arg
+        }
         _ => edit.compute_before(next, Op::Field(Member::new(None, index)), [tuple], ty),
     });
     fields.collect()
@@ -51,7 +64,11 @@ pub fn construction(tuple: Value, fields: &[Value], span: Span) -> InstData {
 pub fn forward_fields(edit: &mut Rewrite, tuple: Value, fields: &[Operand]) {
     for (user, _) in edit.uses_of(tuple) {
         if let Op::Field(member) = edit.func()[user].op {
-            edit.substitute(user, fields[member.index()]);
+            let (field, result) = (fields[member.index()], edit.func()[user].results[0]);
+            let too_early = |(reader, _)| loops_back(edit.func(), field, user, reader);
+            if edit.func().is_var(result) || !edit.uses_of(result).any(too_early) {
+                edit.substitute(user, field);
+            }
         }
     }
 }

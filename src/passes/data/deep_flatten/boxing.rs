@@ -13,20 +13,22 @@ use crate::analysis::flow::{ClassId, Part, Pin, ValueFlow};
 use crate::ir::*;
 use crate::passes::data::retype::Container;
 
+/// A mutable field, or a field of a sequence's elements.
+pub type Place = (ClassId, Part);
+
 /// What could hold a tuple's fields in the place of a pointer to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Holder {
     Value(Func, Value),
-    /// A mutable field, or a field of a sequence's elements.
-    Place(ClassId, Part),
+    Place(Place),
 }
 
 /// The first cause, which spreads unchanged.
 #[derive(Clone, Copy)]
 pub enum Reason {
     Use { func: Func, tuple: Value, user: Inst, why: &'static str },
-    Outside(Holder, Pin),
-    Width(Holder, u32),
+    Outside(Place, Pin),
+    Width(Place, u32),
 }
 
 #[derive(Default)]
@@ -46,8 +48,8 @@ impl Boxing {
             boxing.walk(module, flow, func, &mut causes);
         }
         for &holder in boxing.drags.keys() {
-            if let Holder::Place(class, _) = holder {
-                causes.extend(flow.classes[class].pin.map(|pin| (holder, Reason::Outside(holder, pin))));
+            if let Holder::Place(place) = holder {
+                causes.extend(flow.classes[place.0].pin.map(|pin| (holder, Reason::Outside(place, pin))));
             }
         }
         boxing.pin(causes);
@@ -70,10 +72,8 @@ impl Boxing {
         self.drags.keys().copied().filter(|holder| !self.boxed.contains_key(holder))
     }
 
-    fn flat_places(&self) -> impl Iterator<Item = (ClassId, Part)> {
-        self.flat().filter_map(|holder| {
-            if let Holder::Place(class, part) = holder { Some((class, part)) } else { None }
-        })
+    fn flat_places(&self) -> impl Iterator<Item = Place> {
+        self.flat().filter_map(|holder| if let Holder::Place(place) = holder { Some(place) } else { None })
     }
 
     pub fn flat_values(&self) -> Vec<(Func, Value)> {
@@ -98,12 +98,13 @@ impl Boxing {
         let count = |class: ClassId| module.types[flow.classes[class].ty].parts().len();
         let mut widths: FxHashMap<Container, usize> = FxHashMap::default();
         let mut causes = Vec::new();
-        for (class, part) in self.flat_places() {
+        for place @ (class, part) in self.flat_places() {
             let own = part.ctor.map_or_else(|| count(class), |ctor| module.types.ctors[ctor].fields.len());
-            let (width, place) =
-                (widths.entry((class, part.ctor)).or_insert(own), Holder::Place(class, part));
+            let width = widths.entry((class, part.ctor)).or_insert(own);
             match *width + count(flow.classes[class].parts[&part]) - 1 {
-                wider if wider > max_width => causes.push((place, Reason::Width(place, wider as u32))),
+                wider if wider > max_width => {
+                    causes.push((Holder::Place(place), Reason::Width(place, wider as u32)))
+                }
                 wider => *width = wider,
             }
         }
@@ -123,8 +124,11 @@ impl Boxing {
                 let data = &func[inst];
                 let pin =
                     |tuple, why| (Holder::Value(id, tuple), Reason::Use { func: id, tuple, user: inst, why });
-                let passes_on = (data.op.is_copy() || data.op == Op::Select) && cfg.is_reachable(block);
-                if let Some(result) = data.result().filter(|&result| is_tuple(result.into())) {
+                // Unreachable code has no order of definitions to unbox in, so its own tuples stay.
+                let result =
+                    data.result().filter(|&result| is_tuple(result.into()) && cfg.is_reachable(block));
+                let passes_on = result.is_some() && (data.op.is_copy() || data.op == Op::Select);
+                if let Some(result) = result {
                     let (made, source) =
                         (Holder::Value(id, result), self.place(module, flow, id, data, None));
                     if data.op == Op::Tuple(0) || passes_on || source.is_some() {
@@ -185,7 +189,7 @@ impl Boxing {
             (None, sequence) => flow.classes[sequence].parts[&Part { ctor: None, index: 0 }],
         };
         self.shown_by.entry((class, ctor)).or_insert((id, object));
-        let place = Holder::Place(class, Part { ctor, index });
+        let place = Holder::Place((class, Part { ctor, index }));
         self.drags.entry(place).or_default();
         Some(place)
     }

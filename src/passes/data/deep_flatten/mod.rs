@@ -13,12 +13,13 @@
 
 mod boxing;
 mod containers;
+mod remarks;
 
-use boxing::{Boxing, Holder, Reason};
+use boxing::Boxing;
 
 use super::retype::{Container, Retyper};
 use super::tuples::{forward_fields, spread};
-use super::{OBSERVED, PUBLIC, remark_on_pin};
+use super::{OBSERVED, PUBLIC};
 use crate::analysis::flow::{Tracking, ValueFlow};
 use crate::facts;
 use crate::ir::*;
@@ -42,11 +43,12 @@ pub const PASS: Pass = Pass {
         &FLATTEN_CTOR,
         &UNBOX,
         &UNREAD_FIELD,
-        &USED_WHOLE,
-        &MEETS_BOXED,
-        &PLACE_PINNED,
-        &FIXED_PLACE,
-        &TOO_WIDE,
+        &remarks::USED_WHOLE,
+        &remarks::MEETS_BOXED,
+        &remarks::PLACE_PINNED,
+        &remarks::FIXED_PLACE,
+        &remarks::TOO_WIDE,
+        &remarks::NO_ROOM,
         &PUBLIC,
         &OBSERVED,
     ],
@@ -67,29 +69,12 @@ const UNBOX: Rule = Rule::rewrite(
 );
 const UNREAD_FIELD: Rule =
     Rule::rewrite("unread-field", "Nothing uses the field that {read} reads, so the read goes.");
-const USED_WHOLE: Rule = Rule::remark("used-whole", "{tuple} stays boxed: {user} {why}.");
-const MEETS_BOXED: Rule = Rule::remark(
-    "meets-boxed",
-    "A {type} made in {function} stays boxed: it can end up in the same place as {tuple}, and {user} {why}.",
-);
-const PLACE_PINNED: Rule = Rule::remark(
-    "place-pinned",
-    "{container} keeps each {type} in a box: one of them can end up in the same place as {tuple}, and {user} {why}.",
-);
-const FIXED_PLACE: Rule = Rule::remark(
-    "fixed-place",
-    "{subject} keeps its box: it can end up in a place whose layout cannot change.",
-);
-const TOO_WIDE: Rule = Rule::remark(
-    "too-wide",
-    "{container} keeps each {type} in a box: in line it would have {width}, which is more than `max-width` allows.",
-);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let flow = ValueFlow::new(editor.module(), Tracking::Layouts);
     let boxing = Boxing::solve(editor.module(), &flow, MOST_FIELDS.min(options.number("max-width") as usize));
     for (&holder, &reason) in &boxing.boxed {
-        remark(editor, &flow, &boxing, holder, reason);
+        remarks::remark(editor, &flow, &boxing, holder, reason);
     }
     let mut retyper = Retyper::new(editor.module(), &flow, |_| true);
     let mut reads = Vec::new();
@@ -125,15 +110,14 @@ fn flatten(
     retyper.flattened.insert(container, flat);
     let row = editor.intern(TypeData::Tuple(retyper.fields(&editor.module().types, container)));
     let (tuples, before) = (Fact::list(tuples), editor.focus(func).func().type_of(object));
-    let (rule, facts): (_, Vec<Fact>) = match (ctor, &editor.module().types[before]) {
-        (Some(ctor), _) => (&FLATTEN_CTOR, facts![tuples, ctor, row].into()),
-        (_, TypeData::Array(_)) => {
-            (&FLATTEN, facts![tuples, object, before, editor.intern(TypeData::Array(row))].into())
-        }
-        (_, TypeData::Vector(_)) => {
-            (&FLATTEN, facts![tuples, object, before, editor.intern(TypeData::Vector(row))].into())
-        }
-        _ => (&FLATTEN, facts![tuples, object, before, row].into()),
+    let after = match editor.module().types[before] {
+        TypeData::Array(_) => editor.intern(TypeData::Array(row)),
+        TypeData::Vector(_) => editor.intern(TypeData::Vector(row)),
+        _ => row,
+    };
+    let (rule, facts): (_, Vec<Fact>) = match ctor {
+        Some(ctor) => (&FLATTEN_CTOR, facts![tuples, ctor, after].into()),
+        None => (&FLATTEN, facts![tuples, object, before, after].into()),
     };
     editor.rewrite(rule, facts, |edit| {
         match ctor {
@@ -164,43 +148,4 @@ fn unbox(edit: &mut Rewrite, made: Inst, tuple: Value) {
     };
     forward_fields(edit, tuple, &fields);
     edit.remove(made);
-}
-
-/// Speaks of each place and each construction that keeps its box.
-fn remark(editor: &mut Editor, flow: &ValueFlow, boxing: &Boxing, holder: Holder, reason: Reason) {
-    let module = editor.module();
-    match holder {
-        Holder::Value(home, value) => {
-            let Some(made) =
-                module[home].defining_inst(value).filter(|&made| module[home][made].op == Op::Tuple(0))
-            else {
-                return;
-            };
-            let ty = module[home][value].ty;
-            match reason {
-                Reason::Use { func, tuple, user, why } if (func, tuple) == (home, value) => {
-                    editor.focus(func).note(&USED_WHOLE, facts![tuple, user, why]);
-                }
-                Reason::Use { func, tuple, user, why } => {
-                    editor.focus(func).note(&MEETS_BOXED, facts![ty, home, tuple, user, why])
-                }
-                _ => editor.focus(home).note(&FIXED_PLACE, facts![made]),
-            }
-        }
-        Holder::Place(class, part) => {
-            let ty = flow.classes[flow.classes[class].parts[&part]].ty;
-            let (home, object) = boxing.shown_by[&(class, part.ctor)];
-            let container = part.ctor.map_or(module[home].type_of(object).into(), Fact::from);
-            match reason {
-                Reason::Use { func, tuple, user, why } => {
-                    editor.focus(func).note(&PLACE_PINNED, facts![container, ty, tuple, user, why]);
-                }
-                Reason::Outside(place, pin) if place == holder => remark_on_pin(editor, container, pin, home),
-                Reason::Width(place, width) if place == holder => {
-                    editor.focus(home).note(&TOO_WIDE, facts![container, ty, Fact::Count(width, &"field")]);
-                }
-                _ => editor.focus(home).note(&FIXED_PLACE, facts![ty]),
-            }
-        }
-    }
 }
