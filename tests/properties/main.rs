@@ -68,12 +68,16 @@ impl Case {
     }
 
     fn run(&self, module: &Module) -> Outcome {
+        self.run_in(module, Limits::default().heap)
+    }
+
+    fn run_in(&self, module: &Module, heap: usize) -> Outcome {
         let main = module.find("main").unwrap();
         let words = formats::arguments_comment(&self.text).split(' ').zip(&module[main].params);
         let arguments: Vec<_> = words
             .map(|(word, &param)| formats::parse_argument(word, module[main][param].ty).unwrap())
             .collect();
-        interp::run(module, main, &arguments, Limits { fuel: 10_000_000, ..Limits::default() })
+        interp::run(module, main, &arguments, Limits { fuel: 10_000_000, heap, ..Limits::default() })
     }
 }
 
@@ -114,6 +118,21 @@ fn every_rewrite_verifies_and_keeps_behaviour() {
         let count = fired.get(pass.name).copied().unwrap_or(0);
         assert!(count * 5 >= total, "{} rewrote only {count} of {total} programs", pass.name);
     }
+}
+
+#[test]
+fn collecting_garbage_changes_no_output() {
+    let (mut total, mut collected) = (0, 0);
+    for case in cases(2) {
+        let module = read(&case.text);
+        let roomy = case.run(&module);
+        // Less than the run allocates, so that it must collect or give up.
+        let tight = case.run_in(&module, roomy.counters.words as usize * 3 / 4);
+        let comparison = interp::compare(&roomy, &tight);
+        assert!(!matches!(comparison, Comparison::Different(_)), "{comparison:?}");
+        (total, collected) = (total + 1, collected + usize::from(comparison == Comparison::Same));
+    }
+    assert!(collected * 10 > total, "only {collected} of {total} runs collected and went on");
 }
 
 #[test]

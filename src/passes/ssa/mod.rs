@@ -45,6 +45,7 @@ pub const PASS: Pass = Pass {
         &DEAD_AT_JOIN,
         &USE_PHI,
         &RENAME,
+        &RENAME_UNREAD,
         &PLAIN_PARAM,
         &UNASSIGNED,
         &UNDECLARE,
@@ -72,6 +73,10 @@ const USE_PHI: Rule = Rule::rewrite(
 const RENAME: Rule = Rule::rewrite(
     "rename",
     "{assignment} gets a name of its own, {version}, which replaces {var} in {reads}.",
+);
+const RENAME_UNREAD: Rule = Rule::rewrite(
+    "rename-unread",
+    "{assignment} gets a name of its own, {version}, though no read of {var} sees it.",
 );
 const PLAIN_PARAM: Rule =
     Rule::rewrite("plain-param", "Nothing assigns the parameter {var} any more, so it stops being a var.");
@@ -128,7 +133,9 @@ fn promote(editor: &mut Editor, mut versions: Vec<Version>) -> Flow {
     }
     for (version, name) in named() {
         let Site::Assignment { inst, index } = version.site else { continue };
-        editor.rewrite(&RENAME, facts![inst, name, var, version.count()], |edit| {
+        let reads = (!version.reads.is_empty()).then(|| version.count());
+        let rule = if reads.is_some() { &RENAME } else { &RENAME_UNREAD };
+        editor.rewrite(rule, facts![inst, name, var].into_iter().chain(reads), |edit| {
             edit.update(inst, |data| data.results[index] = name);
             version.rename_reads(edit, name.into());
         })?;
