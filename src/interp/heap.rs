@@ -122,6 +122,8 @@ impl Heap {
     pub fn equal(&self, a: u64, b: u64) -> Trapped<(bool, u64)> {
         const BEFORE_REMEMBERING: u64 = 64;
         let (mut pending, mut seen, mut work) = (vec![(a, b)], FxHashSet::default(), 0);
+        // Any difference outranks this, so that the answer does not depend on how the fields are laid out.
+        let mut met_closures = false;
         while let Some((a, b)) = pending.pop() {
             if !is_reference(a) || !is_reference(b) || self.shape(a).has_identity {
                 if a != b {
@@ -131,7 +133,8 @@ impl Heap {
             }
             let (shape, ours, theirs) = (self.shape(a), self.fields(a), self.fields(b));
             if let Kind::Closure(_) = shape.kind {
-                return Err(Trap::fault("`equal` met closures, which cannot be compared"));
+                met_closures = true;
+                continue;
             }
             if shape.kind != self.shape(b).kind || ours.len() != theirs.len() {
                 return Ok((false, work));
@@ -149,7 +152,11 @@ impl Heap {
                 }
             }
         }
-        Ok((true, work))
+        if met_closures {
+            Err(Trap::fault("`equal` met closures, which cannot be compared"))
+        } else {
+            Ok((true, work))
+        }
     }
 
     /// Keeps what `roots` reaches, and makes room for `wanted` more words. `roots` is given a function that

@@ -31,6 +31,9 @@ pub fn table(history: &History, current: u32) -> Option<FactTable> {
         cells[column].push(number);
     }
 
+    if rows.is_empty() {
+        return None;
+    }
     let centre = changed.map_or(0, |changed| changed.0);
     let start = centre.saturating_sub(MOST_ROWS / 2).min(rows.len().saturating_sub(MOST_ROWS));
     let word = |number: u32, of_row: bool| {

@@ -4,6 +4,7 @@
 mod diff;
 mod facts;
 mod graph;
+mod listing;
 mod selection;
 mod snapshot;
 
@@ -17,14 +18,14 @@ use diff::Diff;
 use graph::Graph;
 use snapshot::{Link, Row, Snapshot};
 
-use super::lenses::{Classes, Occurrences, Tag};
+use super::lenses::Occurrences;
 use super::{At, Extent, Frame, Line, Mark, Picture, Session, Told};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::formats::native::Origin;
-use crate::ir::{Block, Func};
+use crate::ir::{Block, Data, Func, Inst};
 use crate::layout::{Rect, Size};
 use crate::passes::Lens;
-use crate::trace::Kind;
+use crate::trace::{Fact, Kind};
 use crate::words::shorten;
 
 /// A longer line is cut in the listing.
@@ -36,8 +37,8 @@ struct Key {
     func: Func,
     phi: bool,
     compact: bool,
-    /// The listing's values are to be tagged.
-    tagged: bool,
+    /// Only a lens that adds to the listing.
+    lens: Option<Lens>,
 }
 
 pub struct Scene {
@@ -56,14 +57,15 @@ pub struct Scene {
     flow: OnceCell<Graph>,
     tree: OnceCell<Graph>,
     occurrences: OnceCell<Occurrences>,
+    moved_note: Option<(Inst, String)>,
 }
 
 impl Session {
     /// Leaves the history at the step.
     fn scene(&mut self, at: &At) -> Scene {
         let step = at.step.min(self.steps());
-        let tagged = at.lens == Some(Lens::Flow);
-        let key = Key { step, func: self.function_in_view(at), phi: at.phi, compact: at.compact, tagged };
+        let lens = at.lens.filter(|lens| matches!(lens, Lens::Flow | Lens::Occurrences));
+        let key = Key { step, func: self.function_in_view(at), phi: at.phi, compact: at.compact, lens };
         let scene =
             self.scene.take().filter(|scene| scene.key == key).unwrap_or_else(|| self.build_scene(key));
         self.history.seek(step);
@@ -100,10 +102,31 @@ impl Session {
             (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
-        let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts);
+        let moved_note = self.note_before(key, &facts).filter(|_| rewrites);
+        let datatypes = if rewrites { self.datatypes_around(key, &facts) } else { Vec::new() };
+        let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts, &datatypes);
         let before = rewrites.then(|| snapshot(key.step - 1));
         let diff = diff::merge(before, snapshot(key.step), &facts);
-        self.scene_of(key, told, diff)
+        Scene { moved_note, ..self.scene_of(key, told, diff) }
+    }
+
+    /// Those that the function needs before or after the step, and those that it speaks of. With the same
+    /// ones on both sides, a declaration is marked only if it really changes.
+    fn datatypes_around(&mut self, key: Key, facts: &[Fact]) -> Vec<Data> {
+        let cited = facts
+            .iter()
+            .flat_map(Fact::items)
+            .filter_map(|fact| if let Fact::Type(ty) = *fact { Some(ty) } else { None });
+        let mut found = Vec::new();
+        if self.history.module().types.datatypes.is_empty() {
+            return found;
+        }
+        for position in [key.step - 1, key.step] {
+            let module = self.history.seek(position);
+            let within = module.types.within(module[key.func].mentioned_types().chain(cited.clone()));
+            found.extend(within.into_iter().filter_map(|ty| module.types.datatype(ty)));
+        }
+        found
     }
 
     fn scene_of(&self, key: Key, told: Option<Told>, Diff { rows, links, focus }: Diff) -> Scene {
@@ -133,6 +156,7 @@ impl Session {
             flow,
             tree,
             occurrences,
+            moved_note: None,
         }
     }
 
@@ -170,56 +194,6 @@ impl Session {
         })
     }
 
-    pub fn listing(&mut self, at: &At, first: u32, count: u32) -> Vec<Line> {
-        if at.lens == Some(Lens::Flow) {
-            self.update_classes(at.step);
-        }
-        self.with_scene(at, |scene, session| {
-            let selected = session.selected_block(scene, at);
-            let rows = scene.rows.iter().skip(first as usize).take(count as usize);
-            let line = |row: &Row| Line {
-                tags: session.tags(scene, row),
-                note: (at.lens == Some(Lens::Occurrences)).then(|| session.note(scene, row)).flatten(),
-                ..scene.line(row, row.origin.indent(), LONGEST_LINE, selected)
-            };
-            rows.map(line).collect()
-        })
-    }
-
-    fn tags(&self, scene: &Scene, row: &Row) -> Vec<Tag> {
-        let (module, func) = (self.history.module(), scene.key.func);
-        let units =
-            |bytes: usize| (row.origin.indent().len() + row.text[..bytes].encode_utf16().count()) as u32;
-        let places = row.places.iter().filter(|(bytes, _)| bytes.end < LONGEST_LINE);
-        let tags = places.filter_map(|&(ref bytes, value)| {
-            let class = self.classes.as_ref()?.number(func, value)?;
-            let value = module.names.show(module[func][value].name).to_string();
-            Some(Tag {
-                from: units(bytes.start),
-                to: units(bytes.end),
-                class,
-                label: Classes::label(class),
-                value,
-            })
-        });
-        let mut tags: Vec<Tag> = tags.collect();
-        tags.sort_by_key(|tag| tag.from);
-        tags
-    }
-
-    fn note(&self, scene: &Scene, row: &Row) -> Option<String> {
-        let (module, func) = (self.history.module(), &self.history.module()[scene.key.func]);
-        let (Origin::Inst(binding), false) = (row.origin, row.mark == Some(Mark::Removed)) else {
-            return None;
-        };
-        scene.occurrences.get_or_init(|| Occurrences::new(func)).note(
-            &module.names,
-            func,
-            &scene.cfg,
-            binding,
-        )
-    }
-
     pub fn cfg(&mut self, at: &At, window: Rect) -> Picture {
         self.with_scene(at, |scene, session| {
             scene.flow().picture(scene, Some(window), session.selected_block(scene, at))
@@ -234,8 +208,8 @@ impl Session {
 
     /// A function's whole CFG, with no change marked.
     pub(super) fn whole_cfg(&mut self, step: u32, func: Func, phi: bool) -> (Size, Picture) {
-        let key = Key { step, func, phi, compact: false, tagged: false };
-        let snapshot = Snapshot::take(self.history.seek(step), key, &[]);
+        let key = Key { step, func, phi, compact: false, lens: None };
+        let snapshot = Snapshot::take(self.history.seek(step), key, &[], &[]);
         let scene = self.scene_of(key, None, diff::merge(None, snapshot, &[]));
         (scene.flow().layout.size, scene.flow().picture(&scene, None, None))
     }

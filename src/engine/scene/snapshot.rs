@@ -8,6 +8,7 @@ use super::Key;
 use crate::engine::Mark;
 use crate::formats::native::{Origin, Printer, declarations};
 use crate::ir::*;
+use crate::passes::Lens;
 use crate::trace::Fact;
 
 pub struct Row {
@@ -38,7 +39,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(module: &Module, key: Key, facts: &[Fact]) -> Self {
+    /// Besides the datatypes that the function needs, it shows those of `also` that are declared.
+    pub fn take(module: &Module, key: Key, facts: &[Fact], also: &[Data]) -> Self {
         let (func, types) = (&module[key.func], &module.types);
         let (mut rows, mut block, mark) = (Vec::new(), None, func.removed.then_some(Mark::Removed));
         let mut add = |origin, text: &str, places| {
@@ -53,10 +55,12 @@ impl Snapshot {
             let block = block.filter(|_| origin != Origin::Close);
             rows.push(Row { origin, block, text: text.into(), span, mark, emphasis: None, places });
         };
-        for origin in declarations(types, func.mentioned_types()) {
+        let also =
+            also.iter().map(|&data| &types.datatypes[data]).filter(|datatype| datatype.ctors.is_some());
+        for origin in declarations(types, func.mentioned_types().chain(also.map(|datatype| datatype.ty))) {
             add(origin, &origin.declaration(types), Vec::new());
         }
-        Printer::new(module, key.func).lines_with_places(key.phi, key.tagged, add);
+        Printer::new(module, key.func).lines_with_places(key.phi, key.lens == Some(Lens::Flow), add);
         let printed: FxHashSet<Origin> =
             rows.iter().filter(|_| !facts.is_empty()).map(|row| row.origin).collect();
         let cited = facts.iter().map(|fact| {

@@ -122,7 +122,11 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         .for_each(|binding| inliner.note_occurrences(editor, binding));
     loop {
         let (before, mut refusals) = (editor.rewrites(), Vec::new());
-        for binding in bindings(editor.func(), &inliner.cfg) {
+        // Along a chain of copies the first goes first, or the uses would move once for each link.
+        let is_copy = |&binding: &Inst| editor.func()[binding].op == Op::Copy;
+        let (copies, others): (Vec<Inst>, Vec<Inst>) =
+            bindings(editor.func(), &inliner.cfg).into_iter().partition(is_copy);
+        for binding in copies.into_iter().rev().chain(others) {
             // One without a name may have come to nest in a later one, and have gone with it.
             if editor.func().block_of(binding).is_some() && !editor.func()[binding].results.is_empty() {
                 refusals.extend(inliner.visit(editor, binding)?);
