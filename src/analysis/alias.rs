@@ -19,7 +19,8 @@ impl Location {
     }
 
     pub fn read_by(module: &Module, func: &Function, inst: &InstData) -> Option<Location> {
-        Self::accessed(func, inst).filter(|_| inst.op.is_call() || module.effect(func, inst) == Effect::Reads)
+        Self::accessed(func, inst)
+            .filter(|_| inst.op.inner().is_call() || module.effect(func, inst) == Effect::Reads)
     }
 
     pub fn written_by(func: &Function, inst: &InstData) -> Option<Location> {
@@ -34,7 +35,7 @@ impl Location {
             Op::At(_) | Op::SetAt(_) | Op::Freeze => Location::Elements(object()),
             Op::Global(global) | Op::SetGlobal(global) => Location::Global(global),
             Op::WeakGet | Op::Alive => Location::Collector,
-            Op::Call(_) | Op::Apply => Location::Anything,
+            op if op.inner().is_call() || op.is_runtime() => Location::Anything,
             _ => return None,
         })
     }

@@ -23,7 +23,7 @@ impl CallGraph {
                 let op = module[caller][inst].op;
                 let Some(target) = op.target() else { continue };
                 mentions[target].push((caller, inst));
-                if op.is_call() {
+                if op.inner().is_call() {
                     graph.add_edge(caller.as_u32().into(), target.as_u32().into(), ());
                     recursive.extend((caller == target).then_some(caller));
                 }

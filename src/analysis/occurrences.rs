@@ -23,7 +23,12 @@ pub struct Between {
 /// The lines of the form `name = expression`, where the name is no var. Later ones come first.
 pub fn bindings(func: &Function, cfg: &Cfg) -> Vec<Inst> {
     let roots = cfg.rpo().iter().rev().flat_map(|&block| func.roots(block, |_, _, _| true));
-    roots.filter(|&root| func[root].result().is_some_and(|result| !func.is_var(result))).collect()
+    // The runtime's operations are ordered by more than their operands.
+    let is_fixed =
+        |root| func.expression(root).any(|inst| func[inst].op.is_try() || func[inst].op.is_runtime());
+    roots
+        .filter(|&root| !is_fixed(root) && func[root].result().is_some_and(|result| !func.is_var(result)))
+        .collect()
 }
 
 impl Function {

@@ -218,6 +218,8 @@ pub struct Arrow {
     #[serde(skip)]
     pub ends: (String, String),
     pub back: bool,
+    /// An exception takes it.
+    pub unwind: bool,
     pub mark: Option<Mark>,
 }
 

@@ -1,5 +1,8 @@
 //! The register code that the machine runs. Registers are untyped words; the compiler knows the types.
 
+use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
+
 use super::externs::Native;
 use crate::ir::{Ctor, Func, Inst, Op, Type};
 
@@ -23,6 +26,31 @@ pub enum Making {
     /// The operands are a length, and the fields of every element.
     Filled,
     Copied,
+}
+
+/// What changes the stack in other ways than a call and a return do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Control {
+    Raise,
+    Handle,
+    /// Calls a handler's body, or its closure for values or for exceptions.
+    CallHandler(u8),
+    Perform(Func),
+    Resume,
+    Discontinue,
+    /// Of a function, or of a closure.
+    Checked(PackedOption<Func>),
+    Callback,
+    Bounce,
+    Catch,
+    Finish,
+    PushTrap,
+    PopTrap,
+    Unwind,
+    Enter,
+    Leave,
+    Capture(Func),
+    Reinstate,
 }
 
 /// Calls `$then!` with the operations that are hot enough for a code of their own.
@@ -53,7 +81,8 @@ macro_rules! define_code {
             MoveFlag { to: Reg, from: Reg },
             /// Faults unless the flag of the instruction's operand has the bit.
             Check { flag: Reg, bit: u8, operand: u32 },
-            Allocate { to: Reg, size: Reg, on_stack: bool },
+            /// `kept` memory is like a slot's, but outlives the call.
+            Allocate { to: Reg, size: Reg, on_stack: bool, kept: bool },
             Offset(Regs),
             Load { to: Reg, pointer: Reg },
             Store { pointer: Reg, from: Reg },
@@ -77,6 +106,10 @@ macro_rules! define_code {
             /// `list` is the counted list of the results, and the arguments follow it.
             Call { callee: Func, list: u32 },
             Apply { closure: Reg, list: u32 },
+            /// With the counted lists of its results and of its arguments.
+            Control(Control, u32),
+            /// Faults on a `placeholder`.
+            CheckObject(Reg),
             Charge { cost: u32 },
             Jump { cost: u16, to: Pc },
             Branch { cost: u16, test: Reg, then: Pc, otherwise: Pc },
@@ -108,6 +141,8 @@ pub struct Routine {
     pub preset: Vec<u64>,
     pub params: usize,
     pub frame_size: usize,
+    /// For the code after each call in a `try`, where its handler is and the exception's register.
+    pub handlers: FxHashMap<Pc, (Pc, Reg)>,
     /// The registers that the collector must see.
     pub references: Vec<Reg>,
     pub lists: Vec<Reg>,

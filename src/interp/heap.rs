@@ -18,6 +18,11 @@ pub enum Kind {
     Vector,
     Weak,
     Closure(Func),
+    /// A handler's closure for this effect.
+    Clause(Func),
+    /// A continuation of direct code, and one of converted code.
+    Segment,
+    Fibers,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -132,7 +137,7 @@ impl Heap {
                 continue;
             }
             let (shape, ours, theirs) = (self.shape(a), self.fields(a), self.fields(b));
-            if let Kind::Closure(_) = shape.kind {
+            if let Kind::Closure(_) | Kind::Clause(_) = shape.kind {
                 met_closures = true;
                 continue;
             }

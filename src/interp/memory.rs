@@ -9,6 +9,8 @@ use crate::words::count;
 
 /// The place of a pointer whose offset does not fit. Its low half is then an index into `far`.
 const FAR: usize = 0xff_ffff;
+/// A pointer to nothing.
+pub const NOWHERE: u64 = (FAR as u64 - 1) << 32;
 /// What a region costs against the heap limit, besides its cells.
 const OVERHEAD: usize = 8;
 
@@ -47,7 +49,7 @@ impl Memory {
     }
 
     fn reserve(&mut self, words: u64) -> Trapped<()> {
-        if words > (self.limit - self.used) as u64 || self.regions.len() == FAR {
+        if words > (self.limit - self.used) as u64 || self.regions.len() == FAR - 1 {
             return Err(Trap::limit("heap", self.limit >> 17));
         }
         self.used += words as usize;
@@ -128,7 +130,7 @@ impl Memory {
 
     fn live_region(&self, pointer: u64) -> Option<&Region> {
         let (id, _) = self.split(pointer);
-        let region = &self.regions[id as usize & FAR];
+        let region = self.regions.get(id as usize & FAR)?;
         (region.size > 0 && region.generation == (id >> 24) as u8).then_some(region)
     }
 
@@ -172,6 +174,6 @@ impl Memory {
 
     /// Where each region that is still live was allocated.
     pub fn leaks(&self) -> impl Iterator<Item = Span> {
-        self.regions.iter().filter(|region| region.size > 0).map(|region| region.origin)
+        self.regions.iter().filter(|region| region.size > 0 && !region.on_stack).map(|region| region.origin)
     }
 }

@@ -74,6 +74,8 @@ pub enum Role {
     NoInline,
     Global,
     MutableGlobal,
+    /// Only a signature, which `perform` and `clause` name.
+    Effect,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,6 +2,7 @@
 //!
 //! Entities are 32-bit ids into their function. An id is never reused: a removed entity is only detached.
 
+mod control;
 mod datatypes;
 mod function;
 mod inst;
@@ -17,6 +18,7 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+pub use control::Invoke;
 pub use datatypes::{Constructor, Datatype};
 pub use function::{BlockData, Def, Function, Linkage, Role, ValueData};
 pub use inst::{Const, Edge, InstData, Operand, Slot};

@@ -44,6 +44,11 @@ impl Names {
         Name { stem: index as u32, version }
     }
 
+    /// `outer_inner`, without their versions.
+    pub fn join(&mut self, outer: Name, inner: Name) -> Name {
+        self.intern(&format!("{}_{}", self.stems[outer.stem as usize], self.stems[inner.stem as usize]))
+    }
+
     /// The name as the IR spells it, in quotes if it needs them.
     pub fn show(&self, name: Name) -> impl Display {
         let stem = &*self.stems[name.stem as usize];

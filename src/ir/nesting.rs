@@ -9,7 +9,9 @@ pub const NESTING_LIMIT: usize = 200;
 
 impl Function {
     pub fn can_nest(&self, value: Value) -> bool {
-        self[value].anonymous && self[value].reads == 1
+        self[value].anonymous
+            && self[value].reads == 1
+            && self.definition(value.into()).is_none_or(|made| !made.op.is_try())
     }
 
     /// Offers each operand that can nest to `take`, last first, with its user and slot. Returns the first

@@ -2,7 +2,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Ctor, Field, Func, Type};
+use super::{Ctor, Field, Func, Invoke, Type};
 
 pub struct OpInfo {
     pub name: &'static str,
@@ -184,12 +184,26 @@ operations! {
         Equal       "equal"       Compare(Any),    Faults commutative;
         Same        "same"        Compare(Any),    Pure commutative;
         Apply       "apply"       Variadic,        Acts;
+        Handle      "handle"      Variadic,        Acts;
+        Resume      "resume"      Own(2),          Acts;
+        Discontinue "discontinue" Own(2),          Acts;
+        Callback    "callback"    Own(2),          Acts;
+        Finish      "finish"      Variadic,        Acts;
+        PushTrap    "pushtrap"    Own(1),          Acts;
+        PopTrap     "poptrap"     Own(0),          Acts;
+        Unwind      "unwind"      Own(1),          Acts;
+        Enter       "enter"       Variadic,        Acts;
+        Leave       "leave"       Own(0),          Acts;
+        Reinstate   "reinstate"   Own(2),          Acts;
+        Keep        "keep"        Allocate,        Allocates;
+        Placeholder "placeholder" Own(0),          Pure;
         Print       "print"       Variadic,        Acts;
         Jump        "jump"        Terminator,      Acts;
         Fall        "fall"        Terminator,      Acts;
         Br          "br"          Terminator,      Acts;
         Switch      "switch"      Terminator,      Acts;
         Case        "case"        Terminator,      Acts;
+        Raise       "raise"       Terminator,      Acts;
         Ret         "ret"         Terminator,      Acts;
         End         "end"         Terminator,      Acts;
         Unreachable "unreachable" Terminator,      Acts;
@@ -197,6 +211,12 @@ operations! {
     with_payload {
         // `Module::effect` sharpens these where the object or the global is mutable.
         Call(Func)       "call"      Variadic, Acts;
+        Perform(Func)    "perform"   Variadic, Acts;
+        Clause(Func)     "clause"    Own(1),   Pure;
+        Capture(Func)    "capture"   Variadic, Acts;
+        // Its edges are the normal one and the one for an exception, which is its last result.
+        Try(Invoke)      "try"       Terminator, Acts;
+        Checked(Invoke)  "checked"   Variadic, Acts;
         Closure(Func)    "closure"   Variadic, Pure;
         Global(Func)     "@"         Own(0),   Faults;
         SetGlobal(Func)  "@"         Own(1),   Acts;
@@ -231,8 +251,9 @@ impl Op {
         matches!(self, Op::Copy | Op::Set | Op::Get)
     }
 
+    /// A call of any kind that is neither in a `try` nor `checked`.
     pub fn is_call(self) -> bool {
-        matches!(self, Op::Call(_) | Op::Apply)
+        self.invoke().is_some()
     }
 
     /// It makes a new object from its operands.
@@ -283,6 +304,10 @@ impl Op {
     pub fn target_mut(&mut self) -> Option<&mut Func> {
         match self {
             Op::Call(func) | Op::Closure(func) | Op::Global(func) | Op::SetGlobal(func) => Some(func),
+            Op::Perform(func) | Op::Clause(func) | Op::Capture(func) => Some(func),
+            Op::Try(Invoke::Call(func) | Invoke::Perform(func)) | Op::Checked(Invoke::Call(func)) => {
+                Some(func)
+            }
             _ => None,
         }
     }
@@ -290,6 +315,7 @@ impl Op {
     /// It is written with a type, as in `cast<f64>(x)`.
     pub fn takes_type(self) -> bool {
         matches!(self.info().typing, Typing::Convert(_) | Typing::Allocate)
+            || matches!(self, Op::Leave | Op::Placeholder)
     }
 
     /// The operation that gives the same result when the two operands change places.

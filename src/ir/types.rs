@@ -31,6 +31,10 @@ pub enum TypeData {
     Array(Type),
     Vector(Type),
     Weak(Type),
+    /// A continuation: what it is resumed with, and what it then gives.
+    Cont(Type, Type),
+    /// What a handler does on one effect, with the type that it gives.
+    Clause(Type),
     /// A closure. The first `params` types are its parameters, and the rest its results.
     Fn {
         params: usize,
@@ -44,8 +48,13 @@ impl TypeData {
     pub fn parts(&self) -> Vec<Type> {
         match self {
             Self::Scalar(_) | Self::Data(_) => Vec::new(),
-            Self::Ptr(part) | Self::Array(part) | Self::Vector(part) | Self::Weak(part) => vec![*part],
+            Self::Ptr(part)
+            | Self::Array(part)
+            | Self::Vector(part)
+            | Self::Weak(part)
+            | Self::Clause(part) => vec![*part],
             Self::Tuple(fields) => fields.iter().map(|field| field.ty).collect(),
+            Self::Cont(takes, gives) => vec![*takes, *gives],
             Self::Fn { types, .. } => types.to_vec(),
         }
     }
@@ -83,6 +92,10 @@ impl Type {
 
     pub fn scalar_name(self) -> Option<&'static str> {
         SCALARS.get(self.0 as usize).copied()
+    }
+
+    pub fn id(self) -> u32 {
+        self.0
     }
 
     pub fn is_known(self) -> bool {
@@ -276,6 +289,8 @@ impl Types {
             TypeData::Data(data) => out.write_str(&self.datatypes[data].name),
             TypeData::Ptr(pointee) => write!(out, "ptr<{}>", self.show(pointee)),
             TypeData::Weak(target) => write!(out, "weak<{}>", self.show(target)),
+            TypeData::Cont(takes, gives) => write!(out, "cont<{}>", list(&[takes, gives])),
+            TypeData::Clause(gives) => write!(out, "clause<{}>", self.show(gives)),
             TypeData::Array(row) => write!(out, "array<{}>", list(&self[row].parts())),
             TypeData::Vector(row) => write!(out, "vector<{}>", list(&self[row].parts())),
             TypeData::Tuple(ref fields) => self.show_fields(fields).fmt(out),

@@ -48,7 +48,8 @@ impl InstData {
 
     /// Whether the operation gives a result. For a call, its callee decides.
     pub fn gives_result(&self) -> bool {
-        self.op != Op::Nop && self.op.info().effect != Effect::Acts
+        let of_runtime = matches!(self.op, Op::Unwind | Op::Leave | Op::Capture(_) | Op::Reinstate);
+        of_runtime || (self.op != Op::Nop && self.op.info().effect != Effect::Acts)
     }
 }
 
@@ -59,9 +60,12 @@ impl Module {
         if let Some(edge) = slot.edge {
             return func[inst.edges[edge as usize].to].params.get(index).map(|&param| func[param].ty);
         }
-        match (inst.op, index) {
+        match (inst.op.inner(), index) {
+            (Op::Raise | Op::Unwind, 0) | (Op::Discontinue, 1) => self.types.exception(),
+            (Op::Resume, 1) => self.types.continuation(func.type_of(inst.args[0])).map(|types| types.0),
+            (Op::Perform(effect) | Op::Capture(effect), _) => self[effect].param_types().nth(index),
             (Op::Br | Op::Select, 0) => Some(Type::BOOL),
-            (Op::Alloc | Op::Slot | Op::Array, 0) | (Op::PtrAdd | Op::At(_) | Op::SetAt(_), 1) => {
+            (Op::Alloc | Op::Slot | Op::Keep | Op::Array, 0) | (Op::PtrAdd | Op::At(_) | Op::SetAt(_), 1) => {
                 Some(Type::I64)
             }
             (Op::Store, 1) => self.types.pointee(func.type_of(inst.args[0])),
@@ -109,6 +113,15 @@ impl Module {
         };
         let first = || known(inst.args.first()?);
         let ty = match inst.op {
+            Op::Try(_) if index + 1 == inst.results.len() => self.types.exception(),
+            op if op.inner().is_call() => self.call_results(func, inst)?.get(index).copied(),
+            Op::Clause(effect) => {
+                return Some(Yield::New(TypeData::Clause(self.clause_continuation(effect, first()?)?.1)));
+            }
+            Op::Unwind | Op::Capture(_) => return Some(Yield::New(TypeData::procedure([]))),
+            Op::Reinstate => {
+                return Some(Yield::New(TypeData::procedure([self.types.continuation(first()?)?.0])));
+            }
             Op::Tuple(mutable) => {
                 let field = |(index, arg): (u32, _)| {
                     Some(Field { ty: stored(arg)?, mutable: mutable.checked_shr(index)? & 1 == 1 })
@@ -152,8 +165,7 @@ impl Module {
                     .chain(self[callee].results.iter().copied());
                 return Some(Yield::New(TypeData::Fn { params, types: types.collect() }));
             }
-            Op::Call(callee) | Op::Global(callee) => self[callee].results.get(index).copied(),
-            Op::Apply => self.types.signature(first()?)?.1.get(index).copied(),
+            Op::Global(global) => self[global].results.get(index).copied(),
             Op::Construct(ctor) => Some(self.types.ctors[ctor].ty),
             Op::Field(_) | Op::At(_) => self.accessed(func, inst).map(|field| field.ty),
             Op::WeakGet => self.types[first()?].parts().first().copied(),

@@ -5,6 +5,7 @@
 mod control;
 mod data;
 mod driver;
+mod effects;
 mod inlining;
 mod options;
 mod pipeline;
@@ -13,6 +14,7 @@ mod ssa;
 
 pub use data::split_types::tell_join;
 pub use driver::{Plan, Planned};
+pub use effects::MARKED;
 pub use inlining::summary;
 pub use options::{Options, REPEAT_OPTIONS, Setting};
 pub use pipeline::{Stage, parse_pipeline, pipeline_text};
@@ -37,6 +39,9 @@ pub const PASSES: &[Pass] = &[
     data::prune_constructors::PASS,
     data::deep_flatten::PASS,
     data::flatten_params::PASS,
+    effects::needs::PASS,
+    effects::cps::PASS,
+    control::remove_empty_blocks::PASS,
 ];
 
 pub const PRESETS: &[(&str, &str)] = &[

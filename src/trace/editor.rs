@@ -20,6 +20,18 @@ pub(super) struct Derived {
     pub rewrites: u32,
 }
 
+impl Derived {
+    pub fn new(func: &Function) -> Self {
+        let names = FreshNames::avoiding(func.values.values().map(|value| value.name));
+        Self {
+            uses: Uses::new(func),
+            names,
+            block_names: FreshNames::avoiding(func.block_names()),
+            rewrites: 0,
+        }
+    }
+}
+
 pub struct Editor {
     module: Module,
     log: Log,
@@ -27,17 +39,14 @@ pub struct Editor {
     derived: PrimaryMap<Func, Derived>,
     func: Func,
     all_rewrites: u32,
+    function_names: FreshNames,
 }
 
 /// For the driver.
 impl Editor {
     pub fn new(module: Module) -> Self {
-        let derived = module.functions.values().map(|func| Derived {
-            uses: Uses::new(func),
-            names: FreshNames::avoiding(func.values.values().map(|value| value.name)),
-            block_names: FreshNames::avoiding(func.block_names()),
-            rewrites: 0,
-        });
+        let derived = module.functions.values().map(Derived::new);
+        let function_names = FreshNames::avoiding(module.functions.values().map(|func| func.name));
         Self {
             derived: derived.collect(),
             module,
@@ -45,6 +54,7 @@ impl Editor {
             runs: Vec::new(),
             func: Func::new(0),
             all_rewrites: 0,
+            function_names,
         }
     }
 
@@ -131,7 +141,13 @@ impl Editor {
             return Err(Full);
         }
         self.all_rewrites += 1;
-        let mut edit = Rewrite::new(&mut self.module, &mut self.derived, &mut self.log.edits, self.func);
+        let mut edit = Rewrite::new(
+            &mut self.module,
+            &mut self.derived,
+            &mut self.log.edits,
+            &mut self.function_names,
+            self.func,
+        );
         change(&mut edit);
         edit.focus(self.func);
         Ok(())
@@ -162,8 +178,12 @@ impl Editor {
 
     /// A value that nothing defines yet, named as the next version of another.
     pub fn new_version(&mut self, of: Value, span: Span) -> Value {
-        let name = self.derived[self.func].names.like(self.module[self.func][of].name);
-        self.new_value(name, self.func()[of].ty, span)
+        self.fresh_value(self.func()[of].name, self.func()[of].ty, span)
+    }
+
+    pub fn fresh_value(&mut self, like: Name, ty: Type, span: Span) -> Value {
+        let name = self.derived[self.func].names.like(like);
+        self.new_value(name, ty, span)
     }
 
     pub fn new_value(&mut self, name: Name, ty: Type, span: Span) -> Value {

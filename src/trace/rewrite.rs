@@ -11,6 +11,7 @@ pub struct Rewrite<'e> {
     module: &'e mut Module,
     derived: &'e mut PrimaryMap<Func, Derived>,
     edits: &'e mut Vec<Edit>,
+    function_names: &'e mut FreshNames,
     focus: Func,
 }
 
@@ -19,10 +20,11 @@ impl<'e> Rewrite<'e> {
         module: &'e mut Module,
         derived: &'e mut PrimaryMap<Func, Derived>,
         edits: &'e mut Vec<Edit>,
+        function_names: &'e mut FreshNames,
         focus: Func,
     ) -> Self {
         derived[focus].rewrites += 1;
-        Self { module, derived, edits, focus }
+        Self { module, derived, edits, function_names, focus }
     }
 
     pub fn module(&self) -> &Module {
@@ -31,6 +33,18 @@ impl<'e> Rewrite<'e> {
 
     pub fn func(&self) -> &Function {
         &self.module[self.focus]
+    }
+
+    pub fn in_focus(&self) -> Func {
+        self.focus
+    }
+
+    pub fn name(&mut self, text: &str) -> Name {
+        self.module.names.intern(text)
+    }
+
+    pub fn joined_name(&mut self, outer: Name, inner: Name) -> Name {
+        self.module.names.join(outer, inner)
     }
 
     /// Goes on in another function.
@@ -143,6 +157,12 @@ impl Rewrite<'_> {
             .push(ValueData { anonymous: like.anonymous, ..ValueData::new(name, ty, like.span) })
     }
 
+    /// Values without names, which nothing defines yet.
+    pub fn temporaries(&mut self, types: &[Type], span: Span) -> Vec<Value> {
+        let unnamed = ValueData { anonymous: true, ..ValueData::new(Name::TEMPORARY, Type::UNIT, span) };
+        types.iter().map(|&ty| self.new_value(&unnamed, ty)).collect()
+    }
+
     /// Inserts an instruction whose one result has no name.
     pub fn compute_before(
         &mut self,
@@ -152,8 +172,7 @@ impl Rewrite<'_> {
         ty: Type,
     ) -> Operand {
         let span = self.func()[next].span;
-        let result =
-            self.new_value(&ValueData { anonymous: true, ..ValueData::new(Name::TEMPORARY, ty, span) }, ty);
+        let result = self.temporaries(&[ty], span)[0];
         self.insert_before(next, InstData::new(op, args, span).giving([result]));
         result.into()
     }
@@ -201,6 +220,16 @@ impl Rewrite<'_> {
         block
     }
 
+    /// Moves all that follows the instruction to a new block, and leaves its own without a terminator.
+    pub fn split_after(&mut self, inst: Inst) -> Block {
+        let (func, block) = (self.func(), self.func().block_of(inst).expect("the instruction is in a block"));
+        let rest = self.add_block(func[block].name, func[inst].span, func.next_block(block));
+        while let Some(next) = self.func().next_inst(inst) {
+            self.move_to(next, rest, None);
+        }
+        rest
+    }
+
     /// Removes a block with its instructions.
     pub fn remove_block(&mut self, block: Block) {
         while let Some(inst) = self.func().last_inst(block) {
@@ -217,6 +246,23 @@ impl Rewrite<'_> {
         let (mut params, mut results) = (self.func().params.clone(), self.func().results.clone());
         change(&mut params, &mut results);
         self.apply(Edit::SwapSignature((params, results).into()));
+    }
+
+    /// A private function, named as the next version of another. Its one block is just `unreachable`.
+    pub fn add_function(&mut self, like: Name, span: Span) -> Func {
+        let mut func = Function::default();
+        (func.name, func.span, func.removed) = (self.function_names.like(like), span, true);
+        let (entry, end) = (
+            func.create_block(self.name("entry"), span),
+            func.create_inst(InstData::new(Op::Unreachable, [], span)),
+        );
+        func.attach_block(entry, None);
+        func.attach_inst(end, entry, None);
+        self.derived.push(Derived::new(&func));
+        let (home, id) = (self.focus, self.module.functions.push(func));
+        self.focus(id).apply(Edit::ToggleRemoved);
+        self.focus(home);
+        id
     }
 
     pub fn remove_function(&mut self) {

@@ -4,6 +4,7 @@
 //! joins the two. The parts of an abstract value are made only when an instruction touches them, so a type
 //! whose tree is exponentially larger than its text stays cheap.
 
+mod control;
 mod solver;
 mod walk;
 
@@ -58,6 +59,8 @@ pub enum Pin {
     Public(Func),
     /// An operation depends on it, as `print` does.
     Used(Func, Inst),
+    /// All raises and handlers share the one type of exceptions.
+    Exception,
 }
 
 pub struct FlowClass {

@@ -149,7 +149,12 @@ impl<'m> Solver<'m> {
                 .parts
                 .extend(data.parts.iter().map(|(&part, &node)| (part, class_of(node))));
         }
-        let mut pins = Vec::new();
+        let exception = self.module.types.exception();
+        let mut pins: Vec<_> = classes
+            .iter()
+            .filter(|class| Some(class.1.ty) == exception)
+            .map(|class| (class.0, Pin::Exception))
+            .collect();
         for (node, finding) in self.findings {
             let class = &mut classes[class_of(node)];
             match finding {
@@ -162,9 +167,12 @@ impl<'m> Solver<'m> {
                 Finding::Pin(pin) => pins.push((class_of(node), pin)),
             }
         }
-        let pinned_types = spread(pins.iter().map(|&(class, pin)| (classes[class].ty, pin)), |ty| {
-            self.module.types.contents(ty)
-        });
+        let pinned_types = spread(
+            pins.iter()
+                .map(|&(class, pin)| (classes[class].ty, pin))
+                .chain(exception.map(|ty| (ty, Pin::Exception))),
+            |ty| self.module.types.contents(ty),
+        );
         // The outside may make or read any value of a datatype that it knows, even in a part that we never touch.
         let shared = classes.iter().filter(|(_, class)| self.datatypes.contains_key(&class.ty));
         pins.extend(shared.filter_map(|(id, class)| Some((id, *pinned_types.get(&class.ty)?))));

@@ -27,19 +27,21 @@ impl Solver<'_> {
     }
 }
 
-struct Visit<'s, 'm> {
-    solver: &'s mut Solver<'m>,
-    func: Func,
-    inst: Inst,
-    data: &'m InstData,
+pub(super) struct Visit<'s, 'm> {
+    pub solver: &'s mut Solver<'m>,
+    pub func: Func,
+    pub inst: Inst,
+    pub data: &'m InstData,
 }
 
 impl Visit<'_, '_> {
     fn connect(&mut self) {
         let (module, data) = (self.solver.module, self.data);
-        let (args, results) = (0..data.args.len(), 0..data.results.len());
-        let made = data.results.first().and_then(|&result| self.solver.value(self.func, result));
-        match data.op {
+        let (args, results) = (0..data.args.len(), 0..data.returned().len());
+        data.results_on(1).iter().for_each(|&exception| _ = self.solver.value(self.func, exception));
+        let made = data.returned().first().and_then(|&result| self.solver.value(self.func, result));
+        match data.op.inner() {
+            _ if self.connect_control(made) => {}
             Op::Copy | Op::Set | Op::Get => self.pass(0, made, Described("its copy")),
             Op::Select => {
                 self.pin_arg(0);
@@ -95,17 +97,17 @@ impl Visit<'_, '_> {
                 self.arg(0);
                 self.pin(made);
             }
-            Op::Call(callee) | Op::Closure(callee) => {
+            Op::Call(callee) | Op::Perform(callee) | Op::Closure(callee) => {
                 let params: Vec<_> =
                     module[callee].params.iter().map(|&param| self.solver.value(callee, param)).collect();
                 let gives: Vec<_> = (0..module[callee].results.len())
                     .map(|index| self.solver.result(callee, index))
                     .collect();
                 args.clone().for_each(|index| self.pass(index, params[index], PARAMETER));
-                if data.op.is_call() {
-                    return results.for_each(|index| self.receive(index, gives[index], RESULT));
-                }
-                for (index, &open) in params[args.end..].iter().chain(&gives).enumerate() {
+                let is_call = data.op.inner().is_call();
+                results.filter(|_| is_call).for_each(|index| self.receive(index, gives[index], RESULT));
+                for (index, &open) in params[args.end..].iter().chain(&gives).enumerate().filter(|_| !is_call)
+                {
                     let part = self.solver.part(made, None, index);
                     let side = if args.end + index < params.len() { "takes" } else { "returns" };
                     let cause = (data.results[0].into(), Other::Signature(callee, side));
@@ -141,7 +143,10 @@ impl Visit<'_, '_> {
             }
             _ => {
                 args.for_each(|index| self.pin_arg(index));
-                self.pin(made);
+                for &result in data.returned() {
+                    let result = self.solver.value(self.func, result);
+                    self.pin(result);
+                }
             }
         }
         for (edge, Edge { to, .. }) in data.edges.iter().enumerate() {
@@ -152,7 +157,7 @@ impl Visit<'_, '_> {
         }
     }
 
-    fn arg(&mut self, index: usize) -> Option<Node> {
+    pub(super) fn arg(&mut self, index: usize) -> Option<Node> {
         self.operand(Slot::arg(index))
     }
 

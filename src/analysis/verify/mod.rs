@@ -11,6 +11,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
+mod control;
 mod objects;
 
 use super::Dominators;
@@ -56,6 +57,9 @@ pub fn undominated_uses(func: &Function) -> Vec<(Inst, Value)> {
         let unreachable = !dominators.dominates(block, block);
         for inst in func.insts(block) {
             let available = |value| match func.defining_block(value) {
+                _ if let Some(edge) = only_along(func, value) => {
+                    unreachable || (func[edge].edges_in == 1 && dominators.dominates(edge, block))
+                }
                 Some(home) if home == block => func.defining_inst(value).is_none_or(|def| passed[def]),
                 Some(home) => unreachable || dominators.dominates(home, block),
                 None => true,
@@ -66,6 +70,12 @@ pub fn undominated_uses(func: &Function) -> Vec<(Inst, Value)> {
     }
     found.dedup();
     found
+}
+
+/// For a result of a `try`, the target of the one edge along which it exists.
+fn only_along(func: &Function, value: Value) -> Option<Block> {
+    let made = func.definition(value.into()).filter(|made| made.op.is_try())?;
+    made.edges.get(usize::from(!made.returned().contains(&value))).map(|edge| edge.to)
 }
 
 struct Verifier<'a> {
@@ -135,6 +145,7 @@ impl Verifier<'_> {
             return Err(untyped(inst.span));
         }
         self.operand_kinds(inst)?;
+        self.control_operands(inst)?;
         self.object_operands(inst)?;
         let first_uniform = inst.uniform_args().first().map(|&arg| self.func.type_of(arg));
         for (slot, operand) in inst.operands() {
@@ -170,8 +181,11 @@ impl Verifier<'_> {
     fn arity(&self, inst: &InstData) -> Checked {
         let applied =
             inst.args.first().and_then(|&closure| self.module.types.signature(self.func.type_of(closure)));
-        let (args, edges) = match (inst.op, inst.op.info().typing) {
-            (Op::Call(callee), _) => (self.module[callee].params.len(), 0),
+        let op = inst.op.inner();
+        let (args, edges) = match (op, op.info().typing) {
+            (Op::Raise, _) => (1, 0),
+            (Op::Capture(effect), _) => (self.module[effect].params.len() + 1, 0),
+            (Op::Call(callee) | Op::Perform(callee), _) => (self.module[callee].params.len(), 0),
             (Op::Ret, _) => (self.func.results.len(), 0),
             (Op::Closure(callee), _) => (inst.args.len().min(self.module[callee].params.len()), 0),
             (Op::Construct(ctor), _) => (self.module.types.ctors[ctor].fields.len(), 0),
@@ -186,10 +200,11 @@ impl Verifier<'_> {
             (_, Typing::Own(args)) => (args, 0),
             (_, Typing::Variadic) => (inst.args.len(), 0),
         };
-        let results = match inst.op {
-            Op::Call(_) | Op::Apply if inst.results.is_empty() => 0,
-            Op::Apply => applied.map_or(inst.results.len(), |(_, results)| results.len()),
-            Op::Call(callee) => self.module[callee].results.len(),
+        let edges = if inst.op.is_try() { 2 } else { edges };
+        let taken = inst.returned().len();
+        let results = match self.module.call_results(self.func, inst) {
+            Some(given) if taken > 0 => given.len(),
+            _ if op.is_call() => taken,
             _ => inst.gives_result().into(),
         };
         let agree = |slot, verb: &str, noun: &str, wanted: usize, found: usize| {
@@ -199,7 +214,7 @@ impl Verifier<'_> {
         };
         let (verb, noun) = if inst.op == Op::Ret { ("returns", "value") } else { ("takes", "argument") };
         agree(Slot::arg(0), verb, noun, args, inst.args.len())?;
-        agree(Slot::arg(0), "gives", "result", results, inst.results.len())?;
+        agree(Slot::arg(0), "gives", "result", results, taken)?;
         agree(Slot::arg(0), "takes", "target", edges, inst.edges.len())?;
         inst.edges.iter().enumerate().try_for_each(|(index, edge)| {
             agree(
@@ -256,6 +271,15 @@ impl Verifier<'_> {
     }
 
     fn undominated(&self, inst: Inst, value: Value) -> Diagnostic {
+        if let Some(target) = only_along(self.func, value) {
+            let [name, target] =
+                [self.func[value].name, self.func[target].name].map(|name| self.module.names.show(name));
+            return Diagnostic::new(
+                self.func[inst].span,
+                format!("`{name}` exists only along the edge from its `try` to `{target}`"),
+            )
+            .help(format!("use it below `{target}`, and let nothing else lead to that block"));
+        }
         let (func, names) = (self.func, &self.module.names);
         let (name, ty) = (names.show(func[value].name), self.module.types.show(func[value].ty));
         let message =

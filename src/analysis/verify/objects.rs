@@ -36,7 +36,7 @@ impl Verifier<'_> {
             })
         };
         let is_array = matches!(types[ty], TypeData::Array(_));
-        match inst.op {
+        match inst.op.inner() {
             Op::Field(member) | Op::SetField(member) => {
                 let hint = |error: Diagnostic| {
                     error.help("for a datatype, name the constructor: `field<Cons, 0>(xs)`")
@@ -82,7 +82,7 @@ impl Verifier<'_> {
         let Some(target) = inst.op.target() else { return Ok(()) };
         let (name, target) = (self.module.func_name(target), &self.module[target]);
         require(!target.removed, span, || format!("`{name}` is gone"))?;
-        match (inst.op, target.role) {
+        match (inst.op.inner(), target.role) {
             (Op::Call(_) | Op::Closure(_), Role::Global | Role::MutableGlobal) => {
                 Err(Diagnostic::new(span, format!("`{name}` is a global, not a function"))
                     .help(format!("read it with `@{name}`")))

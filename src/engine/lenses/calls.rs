@@ -17,7 +17,7 @@ type Calls = IndexMap<(Func, Func, bool), usize>;
 fn calls_in(module: &Module) -> Calls {
     let mut calls = Calls::new();
     for caller in module.funcs() {
-        for op in module[caller].all_insts().map(|inst| module[caller][inst].op) {
+        for op in module[caller].all_insts().map(|inst| module[caller][inst].op.inner()) {
             if let Op::Call(callee) | Op::Closure(callee) = op {
                 *calls.entry((caller, callee, !op.is_call())).or_default() += 1;
             }
@@ -31,7 +31,8 @@ impl Session {
         let (in_view, step) = (self.function_in_view(at), at.step.min(self.steps()));
         let module = self.history.seek(step.saturating_sub(1));
         let before = calls_in(module);
-        let functions = module.items().filter(|&func| !module[func].is_global());
+        let functions =
+            module.items().filter(|&func| !module[func].is_global() && module[func].role != Role::Effect);
         let mut nodes: IndexSet<Func> = module.find("main").into_iter().chain(functions).collect();
         let now = calls_in(self.history.seek(step));
         let edges: IndexSet<(Func, Func, bool)> = before.keys().chain(now.keys()).copied().collect();
@@ -82,6 +83,7 @@ impl Session {
                 label: label(edge),
                 ends: (module.func_name(edge.0), module.func_name(edge.1)),
                 back: route.back,
+                unwind: false,
                 mark: match (before.get(edge), now.get(edge)) {
                     (_, None) => Some(Mark::Removed),
                     (None, _) => Some(Mark::Added),

@@ -146,6 +146,7 @@ fn describe(module: &Module, classes: &Classes, id: ClassId, func: Func, values:
                 "It can reach `{}`, whose types code outside this text relies on.",
                 module.func_name(func)
             ),
+            Pin::Exception => "All raises and handlers share the one type of exceptions.".into(),
             Pin::Used(func, inst) => {
                 format!(
                     "It can reach `{}`, which depends on its representation.",

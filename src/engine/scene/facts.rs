@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::engine::FactTable;
+use crate::passes::MARKED;
 use crate::trace::{Fact, History, Kind, Wording};
 use crate::words::list;
 
@@ -56,4 +57,14 @@ pub fn table(history: &History, current: u32) -> Option<FactTable> {
         rows: shown.collect(),
         changed: changed.map(|(row, column)| ((row - start) as u32, column as u32 + 1)),
     })
+}
+
+/// The blocks that the steps up to this one have marked, so that the marks are seen to spread.
+pub fn marked_so_far(history: &History, current: u32) -> Fact {
+    let steps = (1..=current).rev().map(|number| history.step(number));
+    let marking = steps.take_while(|step| {
+        step.func == history.step(current).func
+            && step.rule.cell.as_ref().is_some_and(|cell| cell.column == MARKED)
+    });
+    Fact::list(marking.map(|step| step.facts[0].clone()))
 }

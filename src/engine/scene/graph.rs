@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::snapshot::Link;
+use super::snapshot::{Link, UNWIND};
 use super::{Scene, is_change};
 use crate::engine::{Arrow, Line, Mark, Node, Picture};
 use crate::formats::native::Origin;
@@ -113,6 +113,7 @@ impl Graph {
             label: link.label.clone(),
             ends: (scene.names[link.from].clone(), scene.names[link.to].clone()),
             back: route.back,
+            unwind: link.label.as_deref() == Some(UNWIND),
             mark: link.mark,
         });
         Picture { nodes: nodes.collect(), edges: edges.collect(), thinned }

@@ -101,7 +101,8 @@ impl Session {
         let own_step =
             (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
-        let facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
+        let mut facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
+        facts.extend(own_step.map(|_| facts::marked_so_far(&self.history, key.step)));
         let moved_note = self.note_before(key, &facts).filter(|_| rewrites);
         let datatypes = if rewrites { self.datatypes_around(key, &facts) } else { Vec::new() };
         let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts, &datatypes);

@@ -11,6 +11,9 @@ use crate::ir::*;
 use crate::passes::Lens;
 use crate::trace::Fact;
 
+/// The label of an edge that an exception takes.
+pub const UNWIND: &str = "catch";
+
 pub struct Row {
     pub origin: Origin,
     pub block: Option<Block>,
@@ -69,16 +72,24 @@ impl Snapshot {
         Self {
             cited: cited.collect(),
             rows,
-            links: func.blocks().flat_map(|block| links(func, block)).collect(),
+            links: func.blocks().flat_map(|block| links(types, func, block)).collect(),
         }
     }
 }
 
-fn links(func: &Function, from: Block) -> impl Iterator<Item = Link> {
+fn links(types: &Types, func: &Function, from: Block) -> impl Iterator<Item = Link> {
     let branch = &func[func.terminator(from)];
     branch.edges.iter().enumerate().map(move |(index, edge)| {
         let label = match (branch.op, index) {
             (Op::Br, _) => Some((index == 0).to_string()),
+            (Op::Try(_), 1) => Some(UNWIND.into()),
+            (Op::Case, _) => Some(
+                branch
+                    .args
+                    .get(index + 1)
+                    .and_then(|arm| arm.constant())
+                    .map_or("else".into(), |arm| types.show_const(arm).to_string()),
+            ),
             (Op::Switch, 0) => Some("else".into()),
             (Op::Switch, _) => branch.args[index].constant().map(|arm| arm.to_string()),
             _ => None,

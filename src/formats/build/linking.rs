@@ -16,8 +16,11 @@ impl ModuleBuilder {
                 *target = callee;
                 self.module[caller].replace_inst(inst, linked);
             } else if self.errors.len() < Diagnostic::MOST {
-                let kind =
-                    if matches!(linked.op, Op::Call(_) | Op::Closure(_)) { "function" } else { "global" };
+                let kind = match linked.op.inner() {
+                    Op::Call(_) | Op::Closure(_) => "function",
+                    Op::Global(_) | Op::SetGlobal(_) => "global",
+                    _ => "effect",
+                };
                 let error = unknown(kind, callee, span, by_name.keys().copied(), &self.module.names);
                 let help = self.closure_hint(caller, callee).filter(|_| linked.op.is_call());
                 self.errors.push(Diagnostic { help: help.or(error.help), ..error });

@@ -48,10 +48,17 @@ impl<'s> Parser<'s, '_> {
                 INDEXED.contains(&word) || Op::named(word).is_some_and(Op::takes_type)
             }
             (Token::Name, next) => {
-                word == "call" || (word == "closure" && matches!(next, Token::Name | Token::Quoted))
+                word == "call"
+                    || (matches!(word, "closure" | "perform" | "clause" | "capture" | "checked")
+                        && matches!(next, Token::Name | Token::Quoted))
             }
             _ => false,
         }
+    }
+
+    /// `try` and `checked` are words of their own only before a call.
+    pub(super) fn at_wrapper(&self, word: &str) -> bool {
+        self.lexer.at_word(word) && self.lexer.ahead(1).token == Token::Name
     }
 
     pub(super) fn operand(&mut self, depth: usize) -> Parsed<Operand> {
@@ -108,6 +115,30 @@ impl<'s> Parser<'s, '_> {
 
     /// Without `results`, the operation is a statement at depth 0 and an operand below that.
     pub(super) fn operation(&mut self, results: Option<&[Value]>, start: Span, depth: usize) -> Parsed<Inst> {
+        let checked = self.at_wrapper("checked") && self.lexer.eat_word("checked");
+        let (mut data, callee) = self.unplaced_operation(results, start, depth)?;
+        if checked {
+            let call = data.op.invoke().filter(|invoke| matches!(invoke, Invoke::Call(_) | Invoke::Apply));
+            data.op = Op::Checked(
+                call.ok_or_else(|| Diagnostic::new(data.span, "only `call` and `apply` can be checked"))?,
+            );
+        }
+        Ok(self.place(data, callee))
+    }
+
+    pub(super) fn place(&mut self, data: InstData, callee: Option<Word<'s>>) -> Inst {
+        let inst = self.build.push(data);
+        callee.into_iter().for_each(|(callee, span)| self.build.link(inst, &callee, span));
+        inst
+    }
+
+    /// The operation, and the function or global that it names. Its operands are already in the block.
+    pub(super) fn unplaced_operation(
+        &mut self,
+        results: Option<&[Value]>,
+        start: Span,
+        depth: usize,
+    ) -> Parsed<(InstData, Option<Word<'s>>)> {
         self.lexer.check_depth(depth).map_err(|error| error.help("give some of the inner results a name"))?;
         let (mut op, callee) = self.operator()?;
         let written_type = if op.takes_type() { Some(self.type_argument()?) } else { None };
@@ -147,11 +178,10 @@ impl<'s> Parser<'s, '_> {
             };
             self.build.annotate(result, ty, span);
         }
-        let inst = self.build.push(data);
-        if let Some((callee, span)) = callee {
-            self.build.link(inst, &callee, span);
+        if op.is_effect() || matches!(op, Op::Unwind | Op::Reinstate) {
+            self.build.owner.module.types.complete_exceptions();
         }
-        Ok(inst)
+        Ok((data, callee))
     }
 
     /// What comes before the operands: the operation, and the function or global that it names.
@@ -164,6 +194,9 @@ impl<'s> Parser<'s, '_> {
         let op = match &*word {
             "call" => return Ok((Op::Call(unlinked), Some(self.name("the function to call")?))),
             "closure" => return Ok((Op::Closure(unlinked), Some(self.name("a function")?))),
+            "perform" => return Ok((Op::Perform(unlinked), Some(self.name("an effect")?))),
+            "clause" => return Ok((Op::Clause(unlinked), Some(self.name("an effect")?))),
+            "capture" => return Ok((Op::Capture(unlinked), Some(self.name("an effect")?))),
             "tuple" => Op::Tuple(0),
             "field" => Op::Field(self.member()?),
             "setfield" => Op::SetField(self.member()?),

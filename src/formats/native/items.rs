@@ -28,7 +28,8 @@ pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
 }
 
 pub(super) fn at_item(lexer: &Lexer) -> bool {
-    let starts = matches!(lexer.text(), "fn" | "global" | "export" | "extern" | "summary" | "noinline");
+    let starts =
+        matches!(lexer.text(), "fn" | "global" | "export" | "extern" | "summary" | "noinline" | "effect");
     starts && lexer.token == Token::Name && at_name(&lexer.ahead(1))
 }
 
@@ -46,7 +47,12 @@ fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
         .iter()
         .find(|linkage| lexer.eat_word(linkage.0))
         .map_or(Linkage::Private, |linkage| linkage.1);
-    let role = if lexer.eat_word("global") {
+    let is_effect = linkage == Linkage::Private && lexer.eat_word("effect");
+    let linkage = if is_effect { Linkage::Extern } else { linkage };
+    let role = if is_effect {
+        module.module.types.complete_exceptions();
+        Role::Effect
+    } else if lexer.eat_word("global") {
         if at_name(&lexer.ahead(1)) && lexer.eat_word("var") { Role::MutableGlobal } else { Role::Global }
     } else {
         let role = if lexer.eat_word("noinline") { Role::NoInline } else { Role::Function };
@@ -83,6 +89,10 @@ impl Parser<'_, '_> {
         if self.lexer.token == Token::Arrow {
             self.lexer.advance();
             self.build.func.results = self.separated(Self::ty)?;
+        }
+        if self.build.func.role == Role::Effect && self.build.func.results.len() != 1 {
+            let error = Diagnostic::new(self.build.func.span, "an effect gives exactly one result");
+            return Err(error.help("write it like `effect Yield(x: i64) -> unit`"));
         }
         if self.build.func.linkage == Linkage::Extern {
             return self.end_of_extern();

@@ -291,6 +291,9 @@ impl<'s, 'm> Parser<'s, 'm> {
         if (self.lexer.at_word("phi") || self.lexer.at_word("φ")) && self.lexer.ahead(1).at('(') {
             return self.phi(&results, start);
         }
+        if self.at_wrapper("try") {
+            return self.tried_call(&results, start);
+        }
         if self.at_operation() {
             return self.operation(Some(&results), start, 0).map(drop);
         }
@@ -321,8 +324,40 @@ impl<'s, 'm> Parser<'s, 'm> {
         }
     }
 
+    /// `try call f(x), ok, catch e: failed`
+    fn tried_call(&mut self, results: &[Value], start: Span) -> Parsed<()> {
+        self.build.owner.module.types.complete_exceptions();
+        self.lexer.advance();
+        let (mut data, callee) = self.unplaced_operation(Some(results), start, 0)?;
+        let shape = |error: Diagnostic| error.help("write it like `x = try call f(), ok, catch e: failed`");
+        data.op = Op::Try(
+            data.op.invoke().ok_or_else(|| shape(Diagnostic::new(data.span, "only a call can be tried")))?,
+        );
+        self.lexer.expect(',').map_err(shape)?;
+        let normal = self.edge()?;
+        if !self.lexer.eat(',') || !self.lexer.eat_word("catch") {
+            return Err(shape(self.lexer.unexpected("`, catch`")));
+        }
+        data.results.push(if self.lexer.ahead(1).at(':') {
+            let (name, span) = self.name("a name for the exception")?;
+            self.lexer.advance();
+            let exception = self.build.value(&name, span);
+            self.redefined.extend(self.build.is_defined(exception).then_some((exception, span)));
+            exception
+        } else {
+            self.build.anonymous(start)
+        });
+        let data =
+            InstData { edges: [normal, self.edge()?].into(), span: start.to(self.lexer.previous), ..data };
+        self.place(data, callee);
+        Ok(())
+    }
+
     fn statement(&mut self) -> Parsed<()> {
         let start = self.lexer.span;
+        if self.at_wrapper("try") {
+            return self.tried_call(&[], start);
+        }
         let Some(op) = Op::named(self.lexer.text()).filter(|op| op.is_terminator()) else {
             return match self.at_operation() {
                 true => self.operation(None, start, 0).map(drop),
@@ -334,6 +369,10 @@ impl<'s, 'm> Parser<'s, 'm> {
         match op {
             Op::Ret if !matches!(self.lexer.token, Token::Newline | Token::End | Token::Symbol('}')) => {
                 args = self.separated(|parser| parser.operand(0))?;
+            }
+            Op::Raise => {
+                self.build.owner.module.types.complete_exceptions();
+                args.push(self.operand(0)?);
             }
             Op::Jump | Op::Fall => edges.push(self.edge()?),
             Op::Case => {

@@ -202,6 +202,7 @@ impl<'m> Printer<'m> {
                 self.line.push(':');
             }
             Origin::Phi(param) => self.phi(param),
+            Origin::Inst(inst) if func[inst].op.is_try() => self.tried_call(inst),
             Origin::Inst(inst) if func[inst].op.is_terminator() => self.terminator(inst),
             Origin::Inst(inst) => {
                 self.each(&func[inst].results, |printer, &result| printer.value(result));
@@ -222,11 +223,13 @@ impl<'m> Printer<'m> {
             Linkage::Private | Linkage::Root => "",
             Linkage::Export => "export ",
             Linkage::Summary => "summary ",
+            Linkage::Extern if func.role == Role::Effect => "",
             Linkage::Extern => "extern ",
         });
         self.line.push_str(match func.role {
             Role::Function => "fn ",
             Role::NoInline => "noinline fn ",
+            Role::Effect => "effect ",
             Role::Global => "global ",
             Role::MutableGlobal => "global var ",
         });
@@ -254,6 +257,23 @@ impl<'m> Printer<'m> {
             printer.line.push_str(": ");
             printer.operand(edge.args(func)[index], true);
         });
+    }
+
+    fn tried_call(&mut self, inst: Inst) {
+        let (func, data) = (self.func, &self.func[inst]);
+        self.each(data.returned().iter().copied(), Self::value);
+        self.line.push_str(if data.returned().is_empty() { "" } else { " = " });
+        self.expression(inst);
+        self.line.push_str(", ");
+        self.edge(inst, 0);
+        self.line.push_str(", catch ");
+        for &exception in
+            data.results_on(1).iter().filter(|&&value| !func[value].anonymous || func[value].reads > 0)
+        {
+            self.value(exception);
+            self.line.push_str(": ");
+        }
+        self.edge(inst, 1);
     }
 
     fn terminator(&mut self, inst: Inst) {
@@ -300,14 +320,18 @@ impl<'m> Printer<'m> {
     fn expression(&mut self, inst: Inst) {
         let (module, data) = (self.module, &self.func[inst]);
         let ctor = data.op.ctor().map(|ctor| &*module.types.ctors[ctor].name);
-        self.line.push_str(ctor.filter(|_| matches!(data.op, Op::Construct(_))).unwrap_or(data.op.name()));
-        match data.op {
+        let op = data.op.inner();
+        if op != data.op {
+            self.line.extend([data.op.name(), " "]);
+        }
+        self.line.push_str(ctor.filter(|_| matches!(op, Op::Construct(_))).unwrap_or(op.name()));
+        match op {
             Op::Global(global) => return self.name(module[global].name),
             Op::SetGlobal(global) => {
                 self.put(format_args!("{} = ", module.names.show(module[global].name)));
                 return self.operand_in(inst, Slot::arg(0));
             }
-            Op::Call(callee) | Op::Closure(callee) => {
+            _ if let Some(callee) = op.target() => {
                 self.put(format_args!(" {}", module.names.show(module[callee].name)))
             }
             Op::Field(member) | Op::SetField(member) => match ctor {
@@ -324,7 +348,10 @@ impl<'m> Printer<'m> {
         }
         if data.op.takes_type() {
             let (types, ty) = (&self.module.types, self.func[data.results[0]].ty);
-            self.put(format_args!("<{}>", types.show(types.pointee(ty).unwrap_or(ty))));
+            self.put(format_args!(
+                "<{}>",
+                types.show(types.pointee(ty).filter(|_| op.info().typing == Typing::Allocate).unwrap_or(ty))
+            ));
         }
         self.bracketed(0..data.args.len(), |printer, index| {
             if matches!(data.op, Op::Tuple(mutable) if mutable.unbounded_shr(index as u32) & 1 == 1) {

@@ -6,7 +6,7 @@ use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::ir::*;
 use crate::words::did_you_mean;
 
-const TYPE_WORDS: [&str; 6] = ["ptr", "array", "vector", "weak", "fn", "mut"];
+const TYPE_WORDS: [&str; 8] = ["cont", "clause", "ptr", "array", "vector", "weak", "fn", "mut"];
 
 pub fn at_declaration(lexer: &Lexer) -> bool {
     (lexer.at_word("data") || lexer.at_word("type")) && lexer.ahead(1).token == Token::Name
@@ -24,9 +24,24 @@ pub fn skip_declaration(lexer: &mut Lexer) {
 /// Reads the declarations ahead of the code, so that a type can be used above its declaration.
 /// Datatypes may mention each other in any order; an alias may mention only the aliases before it.
 pub fn declare_types(text: &str, module: &mut ModuleBuilder) {
-    if !text.contains("data") && !text.contains("type") {
-        return;
+    let words = || Types::RAISED_BY_RUNTIME.into_iter().chain([Types::EXCEPTION]);
+    let names_exceptions = words().any(|word| text.contains(word)) && {
+        let mut lexer = Lexer::free_form(text);
+        lexer.skip_until(|lexer| words().any(|word| lexer.at_word(word)));
+        lexer.token != Token::End
+    };
+    if names_exceptions {
+        module.module.types.add_datatype(Types::EXCEPTION, Span::default());
     }
+    if text.contains("data") || text.contains("type") {
+        read_declarations(text, module);
+    }
+    if names_exceptions {
+        module.module.types.complete_exceptions();
+    }
+}
+
+fn read_declarations(text: &str, module: &mut ModuleBuilder) {
     let (mut lexer, mut starts) = (Lexer::by_lines(text), Vec::new());
     while lexer.token != Token::End {
         starts.extend(at_declaration(&lexer).then_some(lexer));
@@ -182,6 +197,16 @@ pub fn ty(lexer: &mut Lexer, types: &mut Types, depth: usize) -> Parsed<Type> {
     let data = match &*word {
         "ptr" => return pointer_to(type_argument(lexer, types, depth)?, types, span.to(lexer.previous)),
         "weak" => TypeData::Weak(type_argument(lexer, types, depth)?),
+        "clause" => TypeData::Clause(type_argument(lexer, types, depth)?),
+        "cont" => match lexer.expect('<').and_then(|()| list(lexer, types, depth, '>'))?[..] {
+            [takes, gives] => TypeData::Cont(takes, gives),
+            _ => {
+                return Err(Diagnostic::new(
+                    span,
+                    "`cont` takes two types: what it is resumed with, and what it gives",
+                ));
+            }
+        },
         "array" | "vector" => {
             lexer.expect('<').map_err(|error| error.help("the elements' type goes here, such as `<i64>`"))?;
             let fields = list(lexer, types, depth, '>')?;

@@ -1,5 +1,6 @@
 //! Compiles a function to register code.
 
+mod control;
 mod objects;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -8,10 +9,12 @@ use rustc_hash::FxHashMap;
 use super::code::*;
 use super::externs;
 use super::heap::Shapes;
+use super::memory::NOWHERE;
 use crate::analysis::{Dominators, maybe_undefined};
 use crate::ir::*;
 
-pub fn compile(module: &Module, id: Func, shapes: &mut Shapes) -> Routine {
+/// `has_control` says that a call may never return to its frame, and that an object may be a placeholder.
+pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool) -> Routine {
     let func = &module[id];
     if func.linkage == Linkage::Extern {
         return externs::routine(module, id);
@@ -22,6 +25,7 @@ pub fn compile(module: &Module, id: Func, shapes: &mut Shapes) -> Routine {
         module,
         func,
         shapes,
+        has_control,
         routine: Routine { params: func.params.len(), ..Routine::default() },
         constants: FxHashMap::default(),
         flags: FxHashMap::default(),
@@ -40,6 +44,7 @@ struct Compiler<'f> {
     module: &'f Module,
     func: &'f Function,
     shapes: &'f mut Shapes,
+    has_control: bool,
     routine: Routine,
     constants: FxHashMap<u64, Reg>,
     flags: FxHashMap<Value, Reg>,
@@ -60,7 +65,11 @@ impl Compiler<'_> {
             preset.push(bits);
             preset.len() as Reg - 1
         };
-        for bits in [ASSIGNED, ASSIGNED | DEFINED].into_iter().chain(literals) {
+        for bits in [ASSIGNED, ASSIGNED | DEFINED]
+            .into_iter()
+            .chain([0, NOWHERE].into_iter().filter(|_| self.has_control))
+            .chain(literals)
+        {
             self.constants.entry(bits).or_insert_with(|| add(bits));
         }
         for value in flagged.iter() {
@@ -129,7 +138,16 @@ impl Compiler<'_> {
             self.inst = inst;
             cost += func.cost(inst);
             self.check_operands(&func[inst]);
-            if func[inst].op.is_terminator() {
+            let op = func[inst].op;
+            if self.has_control {
+                self.check_placeholders(&func[inst]);
+                if op.is_call() || (op.is_runtime() && !op.is_try()) {
+                    self.emit(Code::Charge { cost: std::mem::take(&mut cost) });
+                }
+            }
+            if op.is_try() || op == Op::Raise {
+                self.raising_terminator(&func[inst], cost);
+            } else if op.is_terminator() {
                 self.terminator(&func[inst], cost, func.next_block(block));
             } else {
                 self.instruction(&func[inst]);
@@ -164,7 +182,16 @@ impl Compiler<'_> {
                 self.emit(Code::MoveIf { to: chosen, from: b, test: a });
                 self.emit(Code::Move { to, from: chosen });
             }
-            Op::Alloc | Op::Slot => self.emit(Code::Allocate { to, size: a, on_stack: inst.op == Op::Slot }),
+            Op::Alloc | Op::Slot | Op::Keep => self.emit(Code::Allocate {
+                to,
+                size: a,
+                on_stack: inst.op != Op::Alloc,
+                kept: inst.op == Op::Keep,
+            }),
+            Op::Placeholder => {
+                let is_pointer = self.module.types.pointee(self.func[inst.results[0]].ty).is_some();
+                self.emit(Code::Move { to, from: self.constants[&if is_pointer { NOWHERE } else { 0 }] });
+            }
             Op::PtrAdd => self.emit(Code::Offset(Regs(to, a, b))),
             Op::Load => self.emit(Code::Load { to, pointer: a }),
             Op::Store => self.emit(Code::Store { pointer: a, from: b }),
@@ -176,15 +203,7 @@ impl Compiler<'_> {
                 }
                 self.emit(Code::EndLine);
             }
-            Op::Call(_) | Op::Apply => {
-                let list = self.counted_list(inst.results.iter().map(|&result| result.into()));
-                self.list(inst.args.iter().copied().skip((inst.op == Op::Apply).into()));
-                self.emit(
-                    inst.op
-                        .target()
-                        .map_or(Code::Apply { closure: a, list }, |callee| Code::Call { callee, list }),
-                );
-            }
+            _ if let Some(code) = self.control_code(inst) => self.emit(code),
             _ if let Some(code) = self.object_code(inst, to, [a, b, c]) => self.emit(code),
             op => {
                 let (ty, regs) = (self.func.type_of(inst.args[0]), Regs(to, a, b));

@@ -42,6 +42,7 @@ impl Compiler<'_> {
             Op::Tuple(_) => (Kind::Tuple, Making::Listed, operand_types()),
             Op::Construct(ctor) => (Kind::Ctor(ctor), Making::Listed, operand_types()),
             Op::Weak => (Kind::Weak, Making::Listed, operand_types()),
+            Op::Clause(effect) => (Kind::Clause(effect), Making::Listed, operand_types()),
             Op::Closure(callee) => (Kind::Closure(callee), Making::Listed, operand_types()),
             Op::ArrayOf(_) => (Kind::Array, Making::Listed, elements(inst.results[0].into())),
             Op::VectorOf(_) => (Kind::Vector, Making::Listed, elements(inst.results[0].into())),

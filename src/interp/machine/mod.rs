@@ -1,6 +1,8 @@
 //! The loop that runs register code.
 
+mod effects;
 mod objects;
+mod runtime;
 mod stops;
 
 use std::cell::OnceCell;
@@ -18,7 +20,19 @@ use crate::ir::*;
 /// The arguments must fit the function's parameters.
 pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) -> Outcome {
     let routines = module.functions.keys().map(|_| OnceCell::new()).collect();
+    let (handler, trampoline) = (&effects::handler_routine(), &runtime::trampoline_routine());
+    let is_converted = |func: &Function| {
+        func.all_insts().any(|inst| func[inst].op == Op::Placeholder || func[inst].op.is_runtime())
+    };
     let mut machine = Machine {
+        has_control: module.types.exception().is_some() || module.functions.values().any(is_converted),
+        widest_call: module.functions.values().map(|func| func.params.len() as u64 + 16).max().unwrap_or(0),
+        handler,
+        trampoline,
+        segments: Vec::new(),
+        free_segments: Vec::new(),
+        captured_words: 0,
+        cps: runtime::Runtime::default(),
         module,
         routines: &routines,
         limits,
@@ -47,12 +61,27 @@ pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) ->
 
 /// A call that waits for its callee, or the one that trapped.
 #[derive(Clone, Copy)]
-struct Frame<'r> {
+pub struct Frame<'r> {
     func: Func,
     routine: &'r Routine,
     /// The code after the one that it is at.
     pc: usize,
     base: usize,
+}
+
+/// What a frame costs against the limit of the stack, besides its registers.
+const FRAME_WORDS: usize = 4;
+
+impl<'r> Frame<'r> {
+    /// The registers for the results of the code that it waits at.
+    fn results(self) -> &'r [Reg] {
+        match self.routine.code[self.pc - 1] {
+            Code::Call { list, .. } | Code::Apply { list, .. } | Code::Control(_, list) => {
+                self.routine.counted_list(list)
+            }
+            _ => &[],
+        }
+    }
 }
 
 struct Machine<'r> {
@@ -63,6 +92,16 @@ struct Machine<'r> {
     frames: Vec<Frame<'r>>,
     /// Each live stack slot, with the depth of the call that owns it.
     slots: Vec<(usize, u64)>,
+    has_control: bool,
+    /// Room enough for any call that is saved as a closure, in words.
+    widest_call: u64,
+    handler: &'r Routine,
+    trampoline: &'r Routine,
+    /// The continuations of direct code that were not resumed yet. One that is dropped stays here.
+    segments: Vec<Option<effects::Segment<'r>>>,
+    free_segments: Vec<usize>,
+    captured_words: usize,
+    cps: runtime::Runtime,
     heap: Heap,
     globals: SecondaryMap<Func, Option<u64>>,
     random: u64,
@@ -73,7 +112,8 @@ struct Machine<'r> {
 
 impl<'r> Machine<'r> {
     fn routine(&mut self, func: Func) -> &'r Routine {
-        self.routines[func].get_or_init(|| compile(self.module, func, &mut self.heap.shapes))
+        self.routines[func]
+            .get_or_init(|| compile(self.module, func, &mut self.heap.shapes, self.has_control))
     }
 
     /// Gives the globals their first values, and then calls `entry`.
@@ -151,9 +191,9 @@ impl<'r> Machine<'r> {
                             break 'run Err(self.no_value(Frame { pc, ..frame }, operand, reg!(flag)));
                         }
                     }
-                    Code::Allocate { to, size, on_stack } => {
+                    Code::Allocate { to, size, on_stack, kept } => {
                         let size = reg!(size);
-                        reg!(to) = attempt!(self.allocate(Frame { pc, ..frame }, size, on_stack));
+                        reg!(to) = attempt!(self.allocate(Frame { pc, ..frame }, size, on_stack, kept));
                         charge_extra!(size / 16);
                     }
                     Code::Offset(at) => reg!(at.0) = attempt!(self.memory.offset(reg!(at.1), reg!(at.2) as i64)),
@@ -196,6 +236,15 @@ impl<'r> Machine<'r> {
                     Code::Native(native) => {
                         charge_extra!(attempt!(self.native(&mut stack, frame, native)));
                         regs = &mut stack[frame.base..];
+                    }
+                    Code::Control(control, list) => {
+                        frame = attempt!(self.control(&mut stack, Frame { pc, ..frame }, control, list));
+                        (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
+                    }
+                    Code::CheckObject(object) => {
+                        if reg!(object) == 0 {
+                            break 'run Err(Trap::fault("this uses a placeholder, which stands for undef"));
+                        }
                     }
                     Code::Charge { cost } => charge!(cost),
                     Code::Jump { cost, to } => {
@@ -256,27 +305,37 @@ impl<'r> Machine<'r> {
         closure: Option<u64>,
         list: u32,
     ) -> Trapped<Frame<'r>> {
-        const FRAME_WORDS: usize = 4;
-        let (routine, base) = (self.routine(func), caller.base + caller.routine.frame_size);
+        let routine = self.routine(func);
+        let frame = self.push_frame(stack, caller, func, routine)?;
+        let (below, own) = stack.split_at_mut(frame.base + routine.preset.len());
+        let captured = closure.map_or(&[][..], |closure| self.heap.fields(closure));
+        let args = &caller.routine.lists[list as usize + 1 + caller.routine.counted_list(list).len()..];
+        let args = captured.iter().copied().chain(args.iter().map(|&arg| below[caller.base + arg as usize]));
+        own[..routine.params].iter_mut().zip(args).for_each(|(param, bits)| *param = bits);
+        Ok(frame)
+    }
+
+    /// The parameters are left for the caller to fill.
+    #[inline(always)]
+    fn push_frame(
+        &mut self,
+        stack: &mut Vec<u64>,
+        caller: Frame<'r>,
+        func: Func,
+        routine: &'r Routine,
+    ) -> Trapped<Frame<'r>> {
+        let base = caller.base + caller.routine.frame_size;
         let top = base + routine.frame_size;
-        if top + FRAME_WORDS * self.frames.len() > self.limits.stack {
+        if top + FRAME_WORDS * self.frames.len() + self.captured_words > self.limits.stack {
             return Err(Trap::limit("call stack", self.limits.stack >> 17));
         }
         if top > stack.len() {
             stack.resize(top, 0);
         }
-        let (below, own) = stack.split_at_mut(base);
+        let own = &mut stack[base..];
         // What an earlier call left here must not look like a reference.
         routine.references.iter().for_each(|&reg| own[reg as usize] = 0);
-        let (preset, params) = own.split_at_mut(routine.preset.len());
-        preset.copy_from_slice(&routine.preset);
-        let captured = closure.map_or(&[][..], |closure| self.heap.fields(closure));
-        let args = &caller.routine.lists[list as usize + 1 + caller.routine.counted_list(list).len()..];
-        let args = args.iter().map(|&arg| below[caller.base + arg as usize]);
-        params[..routine.params]
-            .iter_mut()
-            .zip(captured.iter().copied().chain(args))
-            .for_each(|(param, bits)| *param = bits);
+        own[..routine.preset.len()].copy_from_slice(&routine.preset);
         self.frames.push(caller);
         let deepest = &mut self.outcome.counters.max_depth;
         *deepest = (self.frames.len() as u64 + 1).max(*deepest);
@@ -286,24 +345,27 @@ impl<'r> Machine<'r> {
     /// Hands the values to the caller, and returns it.
     #[inline]
     fn leave(&mut self, stack: &mut [u64], callee: Frame, values: &[Reg]) -> Option<Frame<'r>> {
-        let depth = self.frames.len();
-        while let Some((_, slot)) = self.slots.pop_if(|slot| slot.0 == depth) {
-            self.memory.release(slot);
-        }
+        self.release_slots();
         let caller = self.frames.pop()?;
-        if let Code::Call { list, .. } | Code::Apply { list, .. } = caller.routine.code[caller.pc - 1] {
-            let results = caller.routine.counted_list(list);
-            for (&result, &value) in results.iter().zip(values) {
-                stack[caller.base + result as usize] = stack[callee.base + value as usize];
-            }
+        for (&result, &value) in caller.results().iter().zip(values) {
+            stack[caller.base + result as usize] = stack[callee.base + value as usize];
         }
         Some(caller)
     }
 
+    /// Those of the frame that is running.
+    #[inline]
+    fn release_slots(&mut self) {
+        let depth = self.frames.len();
+        while let Some((_, slot)) = self.slots.pop_if(|slot| slot.0 == depth) {
+            self.memory.release(slot);
+        }
+    }
+
     #[inline(never)]
-    fn allocate(&mut self, frame: Frame, size: u64, on_stack: bool) -> Trapped<u64> {
+    fn allocate(&mut self, frame: Frame, size: u64, on_stack: bool, kept: bool) -> Trapped<u64> {
         let pointer = self.memory.allocate(size as i64, on_stack, self.inst(frame).span)?;
-        if on_stack {
+        if on_stack && !kept {
             self.slots.push((self.frames.len(), pointer));
         } else {
             self.outcome.counters.allocations += 1;

@@ -45,7 +45,7 @@ impl<'r> Machine<'r> {
     }
 
     /// The roots are the globals, and every register of an object's type, whether or not it is used again.
-    fn collect(&mut self, stack: &mut [u64], current: Frame<'r>, wanted: u64) -> Trapped<()> {
+    pub(super) fn collect(&mut self, stack: &mut [u64], current: Frame<'r>, wanted: u64) -> Trapped<()> {
         self.heap.collect(wanted, |update| {
             for frame in self.frames.iter().chain([&current]) {
                 frame
@@ -54,11 +54,26 @@ impl<'r> Machine<'r> {
                     .iter()
                     .for_each(|&reg| update(&mut stack[frame.base + reg as usize]));
             }
+            for segment in self.segments.iter_mut().flatten() {
+                for frame in &segment.frames {
+                    frame
+                        .routine
+                        .references
+                        .iter()
+                        .for_each(|&reg| update(&mut segment.words[frame.base + reg as usize]));
+                }
+            }
+            let finished =
+                self.cps.finished.iter_mut().flatten().filter(|value| self.module.types.is_object(value.0));
+            finished
+                .map(|value| &mut value.1)
+                .chain([&mut self.cps.traps, &mut self.cps.fiber, &mut self.cps.pending])
+                .for_each(&mut *update);
             for (global, value) in self.globals.iter_mut() {
                 let holds_object = || self.module.types.is_object(self.module[global].results[0]);
                 value.iter_mut().filter(|_| holds_object()).for_each(&mut *update);
             }
-            current.base + self.module.functions.len()
+            current.base + self.captured_words + self.module.functions.len()
         })
     }
 
@@ -84,6 +99,10 @@ impl<'r> Machine<'r> {
         let on_float = |bits: &mut u64, function: fn(f64) -> f64| {
             *bits = Const::float(Type::F64, function(f64::from_bits(*bits))).bits
         };
+        let is_placeholder = |(index, ty)| self.module.types.is_object(ty) && stack[frame.base + index] == 0;
+        if self.module[frame.func].param_types().enumerate().any(is_placeholder) {
+            return Err(Trap::fault("an extern got a placeholder, which stands for undef"));
+        }
         match native {
             Native::Sqrt => on_float(&mut stack[frame.base], f64::sqrt),
             Native::Floor => on_float(&mut stack[frame.base], f64::floor),

@@ -56,7 +56,7 @@ impl<'r> Machine<'r> {
         // What goes wrong in an extern is shown at its call.
         self.frames.retain(|frame| !frame.routine.origins.is_empty());
         // Blocks are charged at their ends, so add what each unfinished one has run.
-        for frame in self.frames.iter().filter(|_| cause == Cause::Fault) {
+        for frame in self.frames.iter().filter(|_| cause == Cause::Fault && !self.has_control) {
             let func = &self.module[frame.func];
             let done = std::iter::successors(Some(frame.routine.origins[frame.pc - 1]), |&inst| {
                 func.prev_inst(inst)

@@ -23,11 +23,19 @@ pub const UNREACHABLE: Rule =
 
 /// Follows the edges that remain from the entry, so that it spends no step on a branch in dead code.
 pub fn prune(editor: &mut Editor) -> Flow {
+    sweep(editor, decide)
+}
+
+pub fn remove_unreachable(editor: &mut Editor) -> Flow {
+    sweep(editor, |_, _| Ok(()))
+}
+
+fn sweep(editor: &mut Editor, visit: fn(&mut Editor, Block) -> Flow) -> Flow {
     let mut reached = EntitySet::new();
     let mut pending = vec![editor.func().entry()];
     while let Some(block) = pending.pop() {
         if reached.insert(block) {
-            decide(editor, block)?;
+            visit(editor, block)?;
             pending.extend(editor.func().edges(block).iter().rev().map(|edge| edge.to));
         }
     }
@@ -44,7 +52,9 @@ pub fn prune(editor: &mut Editor) -> Flow {
 fn decide(editor: &mut Editor, block: Block) -> Flow {
     let (func, branch) = (editor.func(), editor.func().terminator(block));
     let data = &func[branch];
-    let Some(&arg) = data.args.first().filter(|_| !data.edges.is_empty()) else { return Ok(()) };
+    let Some(&arg) = data.args.first().filter(|_| !data.edges.is_empty() && !data.op.is_try()) else {
+        return Ok(());
+    };
     let (rule, known, tested): (_, Fact, _) =
         match (func.constant(arg), func.definition(arg).map(|made| made.op)) {
             (Some(constant), _) => (&CONSTANT_BRANCH, constant.into(), constant),

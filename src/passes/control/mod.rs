@@ -2,4 +2,5 @@
 
 pub mod branches;
 pub mod dominators;
+pub mod remove_empty_blocks;
 pub mod simplify_cfg;

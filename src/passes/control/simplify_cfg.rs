@@ -35,11 +35,11 @@ const MERGE: Rule = Rule::rewrite(
     "merge",
     "The only way into {block} is the jump that ends {pred}, so it becomes part of {pred}.",
 );
-const BYPASS: Rule = Rule::rewrite(
+pub const BYPASS: Rule = Rule::rewrite(
     "bypass",
     "{block} does nothing but jump to {target}, so the edges into it go straight there.",
 );
-const PARAM_IN_USE: Rule = Rule::remark(
+pub const PARAM_IN_USE: Rule = Rule::remark(
     "param-in-use",
     "{block} does nothing but jump, yet it stays: later code uses its parameter {param}.",
 );
@@ -67,13 +67,17 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
             break;
         }
     }
+    remark_on_kept(editor);
+    Ok(())
+}
+
+pub fn remark_on_kept(editor: &mut Editor) {
     for block in editor.func().blocks().collect::<Vec<_>>() {
         let func = editor.func();
         if let Some(param) = only_jump(func, block).and_then(|edge| param_used_later(func, block, edge)) {
             editor.note(&PARAM_IN_USE, facts![block, param]);
         }
     }
-    Ok(())
 }
 
 fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
@@ -108,19 +112,26 @@ fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
 fn join_equal_edges(editor: &mut Editor, block: Block) -> Flow {
     let branch = editor.func().terminator(block);
     let InstData { op, edges, span, .. } = &editor.func()[branch];
-    if op.is_jump() || edges.is_empty() || edges.iter().any(|edge| *edge != edges[0]) {
+    if op.is_jump() || op.is_try() || edges.is_empty() || edges.iter().any(|edge| *edge != edges[0]) {
         return Ok(());
     }
     let jump = InstData::jump(edges[0].clone(), *span);
     editor.rewrite(&SAME_WAY, facts![branch, jump.edges[0].to], |edit| edit.replace(branch, jump))
 }
 
-fn bypass(editor: &mut Editor, block: Block) -> Flow {
+pub fn bypass(editor: &mut Editor, block: Block) -> Flow {
     let func = editor.func();
     let Some(onward) = only_jump(func, block).filter(|edge| param_used_later(func, block, edge).is_none())
     else {
         return Ok(());
     };
+    // What a `try` gives exists only in a block of its own.
+    let is_given_a_name = |(inst, edge): (Inst, u32)| {
+        func[inst].results_on(edge as usize).iter().any(|&result| func[result].reads > 0)
+    };
+    if editor.edges_into(block).any(is_given_a_name) {
+        return Ok(());
+    }
     let shortcut = |(inst, index): (Inst, u32)| {
         let passed = &func[inst].edges[index as usize].args;
         let through = |&arg: &Operand| match arg.value().filter(|&value| func[value].def == Def::Param(block))

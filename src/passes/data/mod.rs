@@ -7,6 +7,8 @@ mod retype;
 pub mod split_types;
 mod tuples;
 
+pub(super) use retype::Retyper;
+
 use crate::analysis::flow::Pin;
 use crate::facts;
 use crate::ir::{Data, Type};
@@ -26,6 +28,8 @@ const UNDECLARE: Rule =
 fn remark_on_pin(editor: &mut Editor, subject: Fact, pin: Pin, home: crate::ir::Func) {
     match pin {
         Pin::Public(func) => editor.focus(home).note(&PUBLIC, facts![subject, func]),
+        // Every program with exceptions would get this remark.
+        Pin::Exception => {}
         Pin::Used(func, inst) => editor.focus(func).note(&OBSERVED, facts![subject, inst]),
     }
 }

@@ -71,6 +71,8 @@ impl<'f> Retyper<'f> {
         match types[self.flow.classes[class].ty] {
             TypeData::Array(row) => TypeData::Array(part(0, row)),
             TypeData::Vector(row) => TypeData::Vector(part(0, row)),
+            TypeData::Cont(takes, gives) => TypeData::Cont(part(0, takes), part(1, gives)),
+            TypeData::Clause(gives) => TypeData::Clause(part(0, gives)),
             TypeData::Weak(target) => TypeData::Weak(part(0, target)),
             TypeData::Fn { params, ref types } => TypeData::Fn {
                 params,
@@ -119,6 +121,32 @@ impl<'f> Retyper<'f> {
             if let Some(ctor) = ctor.filter(|_| !self.tuples.contains_key(&holder)) {
                 self.update_ctor(edit, holder, ctor);
             }
+        }
+    }
+
+    /// Gives every class the type that `adjust` makes of the one that follows from its parts.
+    pub fn retype_all(
+        &mut self,
+        edit: &mut Rewrite,
+        adjust: impl Fn(&mut Rewrite, ClassId, TypeData) -> TypeData,
+    ) {
+        let classes = &self.flow.classes;
+        let mut inside_out: Vec<ClassId> = classes
+            .keys()
+            .filter(|&class| edit.module().types.datatype(classes[class].ty).is_none())
+            .collect();
+        inside_out.sort_by_key(|&class| classes[class].ty);
+        for class in inside_out {
+            let data = adjust(edit, class, self.rebuilt(&edit.module().types, class));
+            let ty = edit.intern(data);
+            if ty != classes[class].ty {
+                self.changed[class] = Some(ty);
+                classes[class].sites.iter().for_each(|&site| restate(edit, site, ty, |literal| literal));
+            }
+        }
+        for (id, class) in classes {
+            let changed = class.parts.iter().filter(|part| self.changed[*part.1].is_some());
+            changed.filter_map(|part| part.0.ctor).for_each(|ctor| self.update_ctor(edit, id, ctor));
         }
     }
 

@@ -274,22 +274,26 @@ impl Inliner {
             .collect();
         let reads: Vec<Location> =
             expression.iter().filter_map(|&inst| Location::read_by(module, func, &func[inst])).collect();
-        between.insts.iter().filter(|&&other| !func[other].op.is_terminator()).find_map(|&other| {
-            let (data, effect) = (&func[other], module.effect(func, &func[other]));
-            let overwrites = Location::written_by(func, data)
-                .is_some_and(|write| reads.iter().any(|read| read.may_alias(write)));
-            Some(match data.results.iter().find(|result| vars.contains(result)) {
-                Some(&var) => (&REASSIGNED, facts![binding, other, var, user].into()),
-                None if acts && effect == Effect::Acts => {
-                    (&EFFECT_ORDER, facts![binding, user, other].into())
-                }
-                None if acts && effect == Effect::Reads => {
-                    (&CHANGES_READ, facts![binding, other, user].into())
-                }
-                None if overwrites => (&WRITE_BETWEEN, facts![binding, other, user].into()),
-                None => return None,
+        between
+            .insts
+            .iter()
+            .filter(|&&other| !func[other].op.is_terminator() || func[other].op.is_try())
+            .find_map(|&other| {
+                let (data, effect) = (&func[other], module.effect(func, &func[other]));
+                let overwrites = Location::written_by(func, data)
+                    .is_some_and(|write| reads.iter().any(|read| read.may_alias(write)));
+                Some(match data.results.iter().find(|result| vars.contains(result)) {
+                    Some(&var) => (&REASSIGNED, facts![binding, other, var, user].into()),
+                    None if acts && effect == Effect::Acts => {
+                        (&EFFECT_ORDER, facts![binding, user, other].into())
+                    }
+                    None if acts && effect == Effect::Reads => {
+                        (&CHANGES_READ, facts![binding, other, user].into())
+                    }
+                    None if overwrites => (&WRITE_BETWEEN, facts![binding, other, user].into()),
+                    None => return None,
+                })
             })
-        })
     }
 
     fn too_deep(&self, editor: &Editor, expression: &[Inst], user: Inst) -> Option<Refusal> {

@@ -30,6 +30,16 @@ pub fn inline_call(edit: &mut Rewrite, call: Inst, callee: Func) -> Vec<Inst> {
     copier.copied
 }
 
+/// Copies blocks of another function, the first in the place of the terminator that is the entry's last
+/// instruction here. `values` says what stands for those that the blocks do not define.
+pub fn copy_blocks(edit: &mut Rewrite, from: Func, blocks: &[Block], values: FxHashMap<Value, Value>) {
+    let entry = edit.func().entry();
+    edit.remove(edit.func().terminator(entry));
+    let values = values.into_iter().map(|(original, own)| (original, own.into())).collect();
+    let mut copier = Copier { edit, callee: from, values, blocks: FxHashMap::default(), copied: Vec::new() };
+    copier.copy_blocks(blocks, entry, None, |_, exit| exit);
+}
+
 /// An `end` in a function with results is a fault, not a return.
 fn returns(body: &Function, inst: &InstData) -> bool {
     inst.op == Op::Ret || (inst.op == Op::End && body.results.is_empty())
@@ -133,12 +143,10 @@ impl Copier<'_, '_> {
 
     /// The body's entry continues the call's block, and each `ret` jumps to the rest of that block.
     fn graft(&mut self, call: Inst, blocks: &[Block]) {
-        let func = self.edit.func();
         let (InstData { results, span, .. }, home) =
-            (func[call].clone(), func.block_of(call).expect("a call is in a block"));
-        let tail: Vec<Inst> =
-            std::iter::successors(func.next_inst(call), |&inst| func.next_inst(inst)).collect();
-        let rest = self.edit.add_block(func[home].name, span, func.next_block(home));
+            (self.edit.func()[call].clone(), self.edit.func().block_of(call).expect("a call is in a block"));
+        let rest = self.edit.split_after(call);
+        let first = self.edit.func().first_inst(rest);
         self.edit.remove(call);
         for &result in &results {
             let original = self.edit.func()[result].clone();
@@ -146,15 +154,30 @@ impl Copier<'_, '_> {
                 if original.def == Def::Var { self.edit.new_value(&original, original.ty) } else { result };
             self.edit.add_param(rest, param, Operand::Undef(original.ty));
             if param != result {
-                self.edit.insert(rest, None, InstData::copy(result, param.into(), span));
+                self.edit.insert(rest, first, InstData::copy(result, param.into(), span));
             }
         }
-        tail.into_iter().for_each(|inst| self.edit.move_to(inst, rest, None));
+        self.copy_blocks(blocks, home, Some(rest), |body, exit| match exit.op {
+            _ if returns(body, &exit) => {
+                InstData::jump(Edge { to: rest, args: exit.args[..results.len()].into() }, exit.span)
+            }
+            Op::End => InstData::new(Op::Unreachable, [], exit.span),
+            _ => exit,
+        });
+    }
 
+    /// The first block continues `home`, and the others go before `next`.
+    fn copy_blocks(
+        &mut self,
+        blocks: &[Block],
+        home: Block,
+        next: Option<Block>,
+        adjust_exit: impl Fn(&Function, InstData) -> InstData,
+    ) {
         self.blocks.insert(blocks[0], home);
         for &block in &blocks[1..] {
             let BlockData { name, span, params, .. } = self.body()[block].clone();
-            let copy = self.edit.add_block(name, span, Some(rest));
+            let copy = self.edit.add_block(name, span, next);
             self.blocks.insert(block, copy);
             for param in params {
                 let param = self.value(param);
@@ -165,14 +188,8 @@ impl Copier<'_, '_> {
             let copy = self.blocks[&block];
             self.copy_instructions(block, copy, None);
             let exit = self.translate(self.body()[self.body().terminator(block)].clone());
-            let exit = match exit.op {
-                _ if returns(self.body(), &exit) => {
-                    InstData::jump(Edge { to: rest, args: exit.args[..results.len()].into() }, exit.span)
-                }
-                Op::End => InstData::new(Op::Unreachable, [], exit.span),
-                _ => exit,
-            };
-            self.edit.insert(copy, None, exit);
+            let exit = adjust_exit(self.body(), exit);
+            self.copied.push(self.edit.insert(copy, None, exit));
         }
     }
 }

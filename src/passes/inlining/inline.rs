@@ -13,6 +13,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::bodies::inline_call;
 use super::globals::{self, ALIAS, CONSTANT, MUTABLE};
+use super::handlers::inline_tried_call;
 use super::policy::{self, Body, DEFAULT_BUDGET, Obstacle};
 use crate::analysis::{CallGraph, Cfg};
 use crate::facts;
@@ -120,7 +121,7 @@ const DEEPEST_CLOSURE: u32 = 4;
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     globals::propagate(editor)?;
     for func in editor.module().funcs() {
-        for apply in insts_where(editor.focus(func).func(), |op| op == Op::Apply) {
+        for apply in insts_where(editor.focus(func).func(), |op| op.inner() == Op::Apply) {
             call_directly(editor, apply)?;
         }
     }
@@ -141,6 +142,11 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
 }
 
 /// Code that never runs is left out: it may use its values in a circle, which no body can be put into.
+/// A checked call has to stay one, or its check would go.
+fn is_inlinable(op: Op) -> bool {
+    matches!(op.inner(), Op::Call(_) | Op::Apply) && !matches!(op, Op::Checked(_))
+}
+
 fn insts_where(func: &Function, wanted: impl Fn(Op) -> bool) -> Vec<Inst> {
     let cfg = Cfg::new(func);
     let insts = func.blocks().filter(|&block| cfg.is_reachable(block)).flat_map(|block| func.insts(block));
@@ -171,7 +177,7 @@ fn call_directly(editor: &mut Editor, call: Inst) -> Flow<bool> {
     }
     editor.rewrite(&KNOWN_CLOSURE, facts![call, callee], |edit| {
         edit.update(call, |data| {
-            data.op = Op::Call(callee);
+            data.op = data.op.with_inner(Op::Call(callee));
             data.args = captures.into_iter().chain(data.args[1..].iter().copied()).collect();
         });
     })?;
@@ -189,27 +195,36 @@ struct Inliner<'p> {
 impl Inliner<'_> {
     fn inline_into(&mut self, editor: &mut Editor, caller: Func) -> Flow {
         // From the last call to the first, so that splitting a block moves each instruction once.
-        let mut pending: Vec<(Inst, u32)> =
-            insts_where(editor.focus(caller).func(), Op::is_call).into_iter().map(|call| (call, 0)).collect();
+        let mut pending: Vec<(Inst, u32)> = insts_where(editor.focus(caller).func(), is_inlinable)
+            .into_iter()
+            .map(|call| (call, 0))
+            .collect();
         while let Some((call, depth)) = pending.pop() {
-            if editor.focus(caller).func()[call].op == Op::Apply && call_directly(editor, call)? {
+            if editor.focus(caller).func()[call].op.inner() == Op::Apply && call_directly(editor, call)? {
                 editor.func()[call].op.target().into_iter().for_each(|callee| self.mentions[callee] += 1);
             }
-            let Op::Call(callee) = editor.func()[call].op else {
+            let Op::Call(callee) = editor.func()[call].op.inner() else {
                 remark_on_closure(editor, call);
                 continue;
             };
+            let (tried, body) = (editor.func()[call].op.is_try(), &editor.module()[callee]);
+            // The runtime's operations may raise, and have no form with a handler.
+            if tried && body.all_insts().any(|inst| body[inst].op.is_runtime()) {
+                continue;
+            }
             let (rule, facts) = self.judge(editor.module(), caller, call, callee, depth);
             if rule.kind != Kind::Rewrite {
                 editor.note(rule, facts);
                 continue;
             }
             let mut copied = Vec::new();
-            editor.rewrite(rule, facts, |edit| copied = inline_call(edit, call, callee))?;
+            editor.rewrite(rule, facts, |edit| {
+                copied = if tried { inline_tried_call } else { inline_call }(edit, call, callee)
+            })?;
             for &inst in &copied {
                 let op = editor.func()[inst].op;
                 op.target().into_iter().for_each(|target| self.mentions[target] += 1);
-                pending.extend((op == Op::Apply).then_some((inst, depth + 1)));
+                pending.extend((op.inner() == Op::Apply && is_inlinable(op)).then_some((inst, depth + 1)));
             }
             self.mentions[callee] -= 1;
             self.remove_if_unused(editor, callee)?;

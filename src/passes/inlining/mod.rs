@@ -3,7 +3,9 @@
 pub mod bindings;
 mod bodies;
 mod globals;
+mod handlers;
 pub mod inline;
 mod policy;
 
+pub use bodies::copy_blocks;
 pub use policy::summary;

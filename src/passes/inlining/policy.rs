@@ -44,6 +44,9 @@ impl Body {
 /// A global counts as a name, except as an argument of a call.
 pub fn why_not_tiny(func: &Function) -> Option<&'static str> {
     let is_name = |inst: &&InstData| matches!(inst.op, Op::Global(_));
+    if func[func.terminator(func.entry())].op == Op::Raise {
+        return Some("it raises");
+    }
     if func.blocks().nth(1).is_some() {
         return Some("it has more than one block");
     }

@@ -147,7 +147,7 @@ impl Solution {
             return (chosen, "what it chooses varies");
         }
         if !inst.op.is_scalar() {
-            let why = if inst.op.is_call() {
+            let why = if inst.op.inner().is_call() {
                 "calls are not followed"
             } else {
                 "memory and objects are not followed"
@@ -222,6 +222,7 @@ impl<'e> Solver<'e> {
                 }
             },
             _ => {
+                (0..data.edges.len()).for_each(|edge| self.take(inst, edge, "a call may return or raise"));
                 for &result in data.results.iter().filter(|&&result| !func.is_var(result)) {
                     let (computed, why) = self.solution.compute(func, data);
                     match self.lower(result, computed) {

@@ -143,6 +143,43 @@ fn promote(editor: &mut Editor, mut versions: Vec<Version>) -> Flow {
     retire(editor, &versions[0])
 }
 
+/// Promotes every var in one step, for a pass that only needs them gone.
+pub fn promote_at_once(edit: &mut Rewrite) {
+    for versions in versions::solve(edit.func(), Form::Pruned) {
+        let (var, like) = (versions[0].var, edit.func()[versions[0].var].clone());
+        let is_param = edit.func().params.contains(&var);
+        let name = |version: &Version| match version.site {
+            Site::Entry if is_param => var.into(),
+            Site::Phi { .. } | Site::Assignment { .. } if version.kept => {
+                edit.new_value(&like, like.ty).into()
+            }
+            _ => Operand::Undef(like.ty),
+        };
+        let names: Vec<Operand> = versions.iter().map(name).collect();
+        for (version, &name) in versions.iter().zip(&names) {
+            version.rename_reads(edit, name);
+            match (&version.site, name.value()) {
+                (&Site::Assignment { inst, index }, Some(name)) => {
+                    edit.update(inst, |data| data.results[index] = name)
+                }
+                (Site::Phi { join, operands, .. }, Some(phi)) => {
+                    let place = edit.func()[*join].params.len();
+                    edit.add_param(*join, phi, Operand::Undef(like.ty));
+                    for &(edge, reaching) in operands {
+                        edit.set_operand(
+                            edit.func().terminator(edge.from),
+                            Slot::on_edge(edge.edge as usize, place),
+                            names[reaching],
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        edit.set_def(var, if is_param { Def::Argument } else { Def::Absent });
+    }
+}
+
 /// Numbers the versions down the dominator tree, as a textbook does.
 fn name_versions(editor: &mut Editor, versions: &[Version]) -> Vec<Option<Value>> {
     let mut order: Vec<usize> = (1..versions.len()).filter(|&index| versions[index].kept).collect();

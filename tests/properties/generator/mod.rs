@@ -1,6 +1,7 @@
 //! Random programs, as text. Any CFG shape can come out, irreducible and unreachable parts included.
 //! They all end, as each backward edge spends gas, and most do not fault.
 
+mod control;
 mod objects;
 
 use std::collections::BTreeSet;
@@ -205,6 +206,7 @@ impl Body<'_> {
     fn statement(&mut self) {
         let ty = self.world.any(self.rng);
         let line = match self.rng.usize(0..26) {
+            _ if self.world.has_control && self.one_in(6) => self.control_statement(),
             16.. if let Some(line) = self.object_statement() => line,
             0..5 => {
                 let (source, value) = (self.expression(&ty, 2), self.fresh(ty));
@@ -232,6 +234,9 @@ impl Body<'_> {
         let signature = &self.world.signatures[callee];
         let args: Vec<String> = signature.params.iter().map(|param| self.expression(&param.ty, 1)).collect();
         let call = format!("call {}({})", function_name(callee), args.join(", "));
+        if self.world.has_control && (self.index == 0 || self.one_in(3)) {
+            return self.tried(&call, signature.results == ["i64"]);
+        }
         if signature.results.is_empty() || self.one_in(5) {
             return call;
         }

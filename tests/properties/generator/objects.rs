@@ -28,6 +28,8 @@ pub struct World {
     pub signatures: Vec<Signature>,
     /// The functions from here on are for closures, and call nothing.
     pub first_leaf: usize,
+    /// It uses exceptions and effects.
+    pub has_control: bool,
 }
 
 fn spell(fields: &Fields) -> String {
@@ -38,7 +40,7 @@ fn spell(fields: &Fields) -> String {
 
 impl World {
     pub fn new(rng: &mut Rng) -> Self {
-        let mut world = World { first_leaf: rng.usize(1..5), ..World::default() };
+        let mut world = World { first_leaf: rng.usize(1..5), has_control: rng.bool(), ..World::default() };
         let mut leaves = Vec::new();
         if rng.usize(0..8) > 0 {
             world.add_types(rng, &mut leaves);
@@ -49,6 +51,9 @@ impl World {
         for _ in 1..world.first_leaf {
             let signature = world.signature(rng);
             world.signatures.push(signature);
+        }
+        if world.has_control && world.first_leaf > 1 {
+            world.signatures[world.first_leaf - 1].results = vec!["i64".into()];
         }
         world.signatures.extend(leaves);
         world.globals = (0..rng.usize(0..4))
@@ -127,7 +132,7 @@ impl World {
 impl Body<'_> {
     pub fn declarations(&mut self) -> String {
         let world = self.world;
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(world.has_control.then(|| super::control::PRELUDE.to_string()));
         for (name, shape) in &world.types {
             match shape {
                 Shape::Data(ctors) => {

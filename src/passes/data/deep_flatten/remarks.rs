@@ -64,6 +64,7 @@ pub fn remark(editor: &mut Editor, flow: &ValueFlow, boxing: &Boxing, holder: Ho
         }
         Reason::Outside(place, pin) => {
             let (func, user): (_, Fact) = match pin {
+                Pin::Exception => return,
                 Pin::Public(public) => (home, public.into()),
                 Pin::Used(func, inst) => (func, inst.into()),
             };
