@@ -2,6 +2,7 @@
 //!
 //! An argument keeps only the tables whose title contains it.
 
+mod effects;
 mod measure;
 mod objects;
 mod rows;
@@ -23,6 +24,7 @@ const FAMILIES: &[(&str, Format, Generator)] = &[
     ("scalars in IR", Format::Ir, scalars::program),
     ("scalars in Bril", Format::Bril, scalars::program),
     ("objects", Format::Ir, objects::program),
+    ("effects", Format::Ir, effects::program),
 ];
 /// With the most instructions that a function is given.
 const SHAPES: [(&str, usize); 2] = [("one function", usize::MAX), ("many functions", 50)];

@@ -54,9 +54,9 @@ pub struct BlockData {
     links: Links<Block>,
 }
 
-#[derive(Clone)]
-struct InstNode {
-    data: InstData,
+/// Kept apart from the instructions, so that following the order touches little memory.
+#[derive(Clone, Default)]
+struct Place {
     block: PackedOption<Block>,
     links: Links<Inst>,
 }
@@ -102,7 +102,8 @@ pub struct Function {
     pub linkage: Linkage,
     pub removed: bool,
     pub values: PrimaryMap<Value, ValueData>,
-    insts: PrimaryMap<Inst, InstNode>,
+    insts: PrimaryMap<Inst, InstData>,
+    places: PrimaryMap<Inst, Place>,
     blocks: PrimaryMap<Block, BlockData>,
     order: Ends<Block>,
 }
@@ -182,16 +183,16 @@ impl Function {
     }
 
     pub fn prev_inst(&self, inst: Inst) -> Option<Inst> {
-        self.insts[inst].links.0.expand()
+        self.places[inst].links.0.expand()
     }
 
     pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
-        self.insts[inst].links.1.expand()
+        self.places[inst].links.1.expand()
     }
 
     /// `None` once the instruction is removed.
     pub fn block_of(&self, inst: Inst) -> Option<Block> {
-        self.insts[inst].block.expand()
+        self.places[inst].block.expand()
     }
 
     pub fn terminator(&self, block: Block) -> Inst {
@@ -286,7 +287,8 @@ impl Function {
     }
 
     pub fn create_inst(&mut self, data: InstData) -> Inst {
-        self.insts.push(InstNode { data, block: None.into(), links: Links::default() })
+        self.places.push(Place::default());
+        self.insts.push(data)
     }
 
     /// Puts the block before another, or last.
@@ -312,8 +314,8 @@ impl Function {
 
     /// Puts the instruction before another, or last in the block.
     pub fn attach_inst(&mut self, inst: Inst, block: Block, before: Option<Inst>) {
-        let prev = before.map_or(self.blocks[block].insts.1, |next| self.insts[next].links.0);
-        self.insts[inst].block = block.into();
+        let prev = before.map_or(self.blocks[block].insts.1, |next| self.places[next].links.0);
+        self.places[inst].block = block.into();
         self.join_insts(block, prev, inst.into());
         self.join_insts(block, inst.into(), before.into());
         self.count_inst(inst, 1);
@@ -321,8 +323,8 @@ impl Function {
 
     /// Returns its block, and the instruction that followed it.
     pub fn detach_inst(&mut self, inst: Inst) -> (Block, Option<Inst>) {
-        let block = self.insts[inst].block.take().expect("the instruction is in a block");
-        let (prev, next) = self.insts[inst].links;
+        let block = self.places[inst].block.take().expect("the instruction is in a block");
+        let (prev, next) = self.places[inst].links;
         self.join_insts(block, prev, next);
         self.count_inst(inst, -1);
         (block, next.expand())
@@ -330,19 +332,19 @@ impl Function {
 
     fn join_insts(&mut self, block: Block, prev: PackedOption<Inst>, next: PackedOption<Inst>) {
         let ends = &mut self.blocks[block].insts;
-        *prev.expand().map_or(&mut ends.0, |prev| &mut self.insts[prev].links.1) = next;
-        *next.expand().map_or(&mut ends.1, |next| &mut self.insts[next].links.0) = prev;
+        *prev.expand().map_or(&mut ends.0, |prev| &mut self.places[prev].links.1) = next;
+        *next.expand().map_or(&mut ends.1, |next| &mut self.places[next].links.0) = prev;
     }
 
     pub fn replace_inst(&mut self, inst: Inst, data: InstData) -> InstData {
         self.count_inst(inst, -1);
-        let old = replace(&mut self.insts[inst].data, data);
+        let old = replace(&mut self.insts[inst], data);
         self.count_inst(inst, 1);
         old
     }
 
     pub fn replace_operand(&mut self, inst: Inst, slot: Slot, operand: Operand) -> Operand {
-        let old = replace(self.insts[inst].data.operand_mut(slot), operand);
+        let old = replace(self.insts[inst].operand_mut(slot), operand);
         count_reads(&mut self.values, &[old], -1);
         count_reads(&mut self.values, &[operand], 1);
         old
@@ -350,18 +352,18 @@ impl Function {
 
     pub fn replace_edge(&mut self, inst: Inst, index: usize, edge: Edge) -> Edge {
         count_edge(&mut self.values, &mut self.blocks, &edge, 1);
-        let old = replace(&mut self.insts[inst].data.edges[index], edge);
+        let old = replace(&mut self.insts[inst].edges[index], edge);
         count_edge(&mut self.values, &mut self.blocks, &old, -1);
         old
     }
 
     pub fn insert_edge_arg(&mut self, inst: Inst, edge: usize, index: usize, operand: Operand) {
-        self.insts[inst].data.edges[edge].args.insert(index, operand);
+        self.insts[inst].edges[edge].args.insert(index, operand);
         count_reads(&mut self.values, &[operand], 1);
     }
 
     pub fn remove_edge_arg(&mut self, inst: Inst, edge: usize, index: usize) -> Operand {
-        let old = self.insts[inst].data.edges[edge].args.remove(index);
+        let old = self.insts[inst].edges[edge].args.remove(index);
         count_reads(&mut self.values, &[old], -1);
         old
     }
@@ -377,7 +379,7 @@ impl Function {
     }
 
     fn count_inst(&mut self, inst: Inst, change: i32) {
-        let data = &self.insts[inst].data;
+        let data = &self.insts[inst];
         count_reads(&mut self.values, &data.args, change);
         for edge in &data.edges {
             count_edge(&mut self.values, &mut self.blocks, edge, change);
@@ -420,7 +422,7 @@ impl Index<Inst> for Function {
     type Output = InstData;
 
     fn index(&self, inst: Inst) -> &InstData {
-        &self.insts[inst].data
+        &self.insts[inst]
     }
 }
 

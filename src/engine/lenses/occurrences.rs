@@ -21,7 +21,8 @@ impl Occurrences {
 
     /// `None` if the instruction binds no name.
     pub fn note(&self, names: &Names, func: &Function, cfg: &Cfg, binding: Inst) -> Option<String> {
-        let value = func[binding].result().filter(|&result| !func.is_var(result))?;
+        let value =
+            func[binding].result().filter(|&result| !func.is_var(result) && !func[binding].op.is_try())?;
         let Some(&(user, slot)) = self.only_uses.get(&value) else {
             return Some(if func[value].reads == 0 {
                 "unused".into()

@@ -7,7 +7,7 @@
 //! ```
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::tuples::{construction, drop_if_unused, drop_unnamed, field_values, forward_fields, spread};
 use crate::analysis::{CallGraph, Dominators, maybe_undefined};
@@ -123,6 +123,14 @@ fn remark(editor: &mut Editor, port: Port, obstacle: Obstacle) {
 /// first, so that splitting one leaves the indexes of the others alone.
 fn ports(module: &Module, calls: &CallGraph, max_width: usize) -> Ports {
     let mut ports = Ports::default();
+    // A placeholder is passed to functions as undef is to blocks, and has no fields either.
+    let insts = module
+        .funcs()
+        .flat_map(|id| module[id].all_insts().map(move |inst| (&module[id], &module[id][inst])));
+    let placeholders: FxHashSet<Type> = insts
+        .filter(|found| found.1.op == Op::Placeholder)
+        .map(|(func, made)| func[made.results[0]].ty)
+        .collect();
     for id in module.funcs().filter(|&id| !module[id].is_global()) {
         let func = &module[id];
         let fixed = (!calls.is_only_called(module, id)).then_some(if func.is_public() {
@@ -134,6 +142,9 @@ fn ports(module: &Module, calls: &CallGraph, max_width: usize) -> Ports {
             let mut width = list.len();
             for (port, ty, obstacle) in list.into_iter().filter(|port| module.types.is_plain_tuple(port.1)) {
                 let wider = width + module.types[ty].parts().len() - 1;
+                let obstacle = obstacle.or(placeholders
+                    .contains(&ty)
+                    .then_some("it may be a placeholder, which has no fields to pass"));
                 let obstacle = obstacle.or((wider > max_width)
                     .then_some("its fields would make the list longer than `max-width` allows"));
                 width = if obstacle.is_none() { wider } else { width };

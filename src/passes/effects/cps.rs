@@ -8,6 +8,8 @@
 //!
 //! Preparing and marking keep the program right at each step. The conversion itself is one group.
 
+use indexmap::IndexSet;
+
 use super::blocks::{self, Marking};
 use super::calls::{self, Converter};
 use super::closures::{self, Closures};
@@ -67,7 +69,7 @@ const CONVERTED: Rule = Rule::remark(
 );
 const RETYPE: Rule = Rule::rewrite(
     "retype-closures",
-    "The closures of {classes} will be called with a continuation, so their types take one.",
+    "Closures that will be called with a continuation get a type that takes one. They are among those of {types}.",
 );
 const SIGNATURE: Rule =
     Rule::rewrite("signature", "{function} takes a continuation, and will return by calling it.");
@@ -110,8 +112,8 @@ fn convert(
 ) -> Flow {
     if let Some(first) = needs.classes.iter().next() {
         let home = editor.module().with_body(needs.flow.classes[first].home);
-        let classes = Fact::Count(needs.classes.iter().count() as u32, &"flow set");
-        editor.focus(home).rewrite(&RETYPE, [classes], |edit| retype_closures(edit, needs))?;
+        let types: IndexSet<Type> = needs.classes.iter().map(|class| needs.flow.classes[class].ty).collect();
+        editor.focus(home).rewrite(&RETYPE, [Fact::list(types)], |edit| retype_closures(edit, needs))?;
     }
     let mut continuations = Vec::new();
     for &(func, _) in functions {
