@@ -134,6 +134,10 @@ impl Session {
     pub fn tell(&mut self, number: u32) -> Told {
         let text = self.history.sentence(number);
         let (step, run) = (self.history.step(number), self.history.run_of(number));
+        // A pass without a view of its own shows a borrowed rule in the view of the pass that it comes from.
+        let lists_rule = |pass: &&Pass| pass.rules.iter().any(|rule| rule.sentence == step.rule.sentence);
+        let own = self.plan.stages[run.stage as usize].pass.and_then(|pass| pass.lens);
+        let lens = own.or_else(|| PASSES.iter().find(lists_rule)?.lens);
         let function = self.history.module().func_name(step.func);
         Told {
             stage: run.stage,
@@ -142,7 +146,7 @@ impl Session {
             rule: step.rule.name.into(),
             function,
             text,
-            lens: self.plan.stages[run.stage as usize].pass.and_then(|pass| pass.lens),
+            lens,
         }
     }
 

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::CallView;
 use crate::analysis::CallGraph;
+use crate::engine::scene::marked_so_far;
 use crate::engine::{Arrow, At, Extent, Mark, Node, Picture, Relation, Session};
 use crate::ir::*;
 use crate::layout::{self, Link, Rect, Size};
@@ -39,8 +40,9 @@ impl Session {
         nodes.extend(edges.iter().flat_map(|edge| [edge.0, edge.1]));
 
         let (module, told) = (self.history.module(), (step > 0).then(|| self.history.step(step)));
-        let facts = told.iter().flat_map(|told| told.facts);
-        let cited: Vec<Func> =
+        let marked = told.map(|_| marked_so_far(&self.history, step));
+        let facts = told.iter().flat_map(|told| told.facts).chain(marked.iter().flat_map(Fact::items));
+        let cited: IndexSet<Func> =
             facts.filter_map(|fact| if let Fact::Func(func) = *fact { Some(func) } else { None }).collect();
         let title = |func: Func| match (module[func].linkage, shorten(&module.func_name(func), 28)) {
             (Linkage::Extern, name) => format!("extern {name}"),
@@ -89,7 +91,7 @@ impl Session {
                     (None, _) => Some(Mark::Added),
                     (old, new) if old != new => Some(Mark::Changed),
                     _ => told
-                        .filter(|told| told.func == edge.0 && cited.contains(&edge.1))
+                        .filter(|told| told.func == edge.0 && told.facts.contains(&edge.1.into()))
                         .map(|_| Mark::Cited),
                 },
             },

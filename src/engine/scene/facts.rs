@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::engine::FactTable;
 use crate::passes::MARKED;
-use crate::trace::{Fact, History, Kind, Wording};
+use crate::trace::{Fact, History, Kind, Step, Wording};
 use crate::words::list;
 
 const MOST_ROWS: usize = 120;
@@ -13,8 +13,14 @@ const MOST_ROWS: usize = 120;
 pub fn table(history: &History, current: u32) -> Option<FactTable> {
     let func =
         (current > 0).then(|| history.step(current)).filter(|step| step.rule.kind == Kind::Analysis)?.func;
-    let in_table =
-        |&number: &u32| history.step(number).func == func && history.step(number).rule.kind != Kind::Rewrite;
+    // A table about functions spans them all.
+    let spans_module = is_about_function(history.step(current));
+    let in_table = |&number: &u32| {
+        let step = history.step(number);
+        step.rule.kind != Kind::Rewrite
+            && is_about_function(step) == spans_module
+            && (spans_module || step.func == func)
+    };
     let first = (history.run_of(current).steps().start..=current).rev().take_while(in_table).last()?;
 
     let mut columns = IndexSet::new();
@@ -59,12 +65,18 @@ pub fn table(history: &History, current: u32) -> Option<FactTable> {
     })
 }
 
-/// The blocks that the steps up to this one have marked, so that the marks are seen to spread.
+fn is_about_function(step: Step) -> bool {
+    step.rule.cell.is_some() && matches!(step.facts.first(), Some(Fact::Func(_)))
+}
+
+/// The functions, or one function's blocks, that the steps up to this one have marked, so that the marks are
+/// seen to spread.
 pub fn marked_so_far(history: &History, current: u32) -> Fact {
-    let steps = (1..=current).rev().map(|number| history.step(number));
-    let marking = steps.take_while(|step| {
-        step.func == history.step(current).func
-            && step.rule.cell.as_ref().is_some_and(|cell| cell.column == MARKED)
+    let (now, steps) = (history.step(current), (history.run_of(current).steps().start..=current).rev());
+    let marks_block = |step: Step| step.rule.cell.as_ref().is_some_and(|cell| cell.column == MARKED);
+    let marking = steps.map(|number| history.step(number)).take_while(|&step| match is_about_function(now) {
+        true => is_about_function(step),
+        false => marks_block(step) && step.func == now.func,
     });
     Fact::list(marking.map(|step| step.facts[0].clone()))
 }

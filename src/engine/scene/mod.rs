@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use diff::Diff;
+pub(super) use facts::marked_so_far;
 use graph::Graph;
 use snapshot::{Link, Row, Snapshot};
 
@@ -102,7 +103,7 @@ impl Session {
             (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let mut facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
-        facts.extend(own_step.map(|_| facts::marked_so_far(&self.history, key.step)));
+        facts.extend(own_step.map(|_| marked_so_far(&self.history, key.step)));
         let moved_note = self.note_before(key, &facts).filter(|_| rewrites);
         let datatypes = if rewrites { self.datatypes_around(key, &facts) } else { Vec::new() };
         let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts, &datatypes);
