@@ -87,7 +87,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     if needs.functions.is_empty() {
         return Ok(());
     }
-    prepare::prepare(editor, &needs)?;
+    prepare::prepare(editor, &needs, options)?;
     // Preparing adds values and functions.
     let needs = Needs::new(editor.module(), options);
     let (mut entries, mut functions) = (Vec::new(), Vec::new());

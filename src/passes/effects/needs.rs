@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::analysis::CallGraph;
-use crate::analysis::flow::{ClassId, Pin, Tracking, ValueFlow};
+use crate::analysis::flow::{ClassId, Pin, Site, Tracking, ValueFlow};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::{Lens, Options, Pass, Setting, Work};
@@ -123,8 +123,11 @@ impl Needs {
             flow.classes.iter().filter(|(_, class)| has_effects && module.types.signature(class.ty).is_some())
         {
             let escapes = matches!(class.pin, Some(Pin::Public(func)) if module[func].role != Role::Effect);
+            // A call of undef itself stays direct, so the type of that undef must too.
+            let has_values = class.sites.iter().any(|site| !matches!(site, Site::Operand(..)));
             pending.extend(
-                (full || escapes).then_some(Pending::Class(id, "escapes to code that we cannot see")),
+                ((full && has_values) || escapes)
+                    .then_some(Pending::Class(id, "escapes to code that we cannot see")),
             );
         }
 

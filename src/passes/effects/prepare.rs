@@ -7,7 +7,7 @@ use crate::facts;
 use crate::ir::*;
 use crate::passes::control::branches;
 use crate::passes::inlining::copy_blocks;
-use crate::passes::ssa;
+use crate::passes::{Options, ssa};
 use crate::trace::{Editor, Flow, Rewrite, Rule};
 
 pub const PROMOTE: Rule = Rule::rewrite(
@@ -38,7 +38,7 @@ pub fn is_entry(module: &Module, func: Func) -> bool {
     module[func].is_global() || module.func_name(func) == "main"
 }
 
-pub fn prepare(editor: &mut Editor, needs: &Needs) -> Flow {
+pub fn prepare(editor: &mut Editor, needs: &Needs, options: &Options) -> Flow {
     let module = editor.module();
     let graph = CallGraph::new(module);
     let has_work = |&func: &Func| {
@@ -48,7 +48,6 @@ pub fn prepare(editor: &mut Editor, needs: &Needs) -> Flow {
     };
     let marked: Vec<Func> =
         module.funcs().filter(|&func| needs.functions.contains(func)).filter(has_work).collect();
-    let calls: Vec<Vec<Inst>> = marked.iter().map(|&func| needs.calls_in(module, func)).collect();
     let externs = module
         .items()
         .filter(|&func| module[func].linkage == Linkage::Extern && module[func].role != Role::Effect);
@@ -62,12 +61,11 @@ pub fn prepare(editor: &mut Editor, needs: &Needs) -> Flow {
         editor.focus(func).rewrite(&WRAP_EXTERN, facts![closure], |edit| wrap_extern(edit, closure))?;
     }
     marked.iter().try_for_each(|&func| shed_frame(editor.focus(func), func))?;
-    for (func, calls) in marked.into_iter().zip(calls) {
-        if is_entry(editor.module(), func) {
-            clear_entry(editor.focus(func), func, calls, &graph)?;
-        }
-    }
-    Ok(())
+    // A call of undef is now a call of a placeholder, which has a flow class.
+    let needs = Needs::new(editor.module(), options);
+    let entries = marked.into_iter().filter(|&func| is_entry(editor.module(), func));
+    let entries: Vec<_> = entries.map(|func| (func, needs.calls_in(editor.module(), func))).collect();
+    entries.into_iter().try_for_each(|(func, calls)| clear_entry(editor.focus(func), func, calls, &graph))
 }
 
 /// Leaves nothing in the frame that a closure could not capture.
@@ -99,7 +97,7 @@ fn shed_frame(editor: &mut Editor, id: Func) -> Flow {
 /// Leaves direct calls, outside loops, as the entry's only CPS instructions.
 fn clear_entry(editor: &mut Editor, id: Func, mut calls: Vec<Inst>, graph: &CallGraph) -> Flow {
     let func = editor.func();
-    calls.retain(|&call| func.block_of(call).is_some());
+
     let cfg = Cfg::new(func);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     let in_loop = calls
