@@ -7,7 +7,7 @@ mod wrong_pass;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use passwalk::analysis::verify;
+use passwalk::analysis::{verify, verify_function};
 use passwalk::engine::{At, Mark, Session, Show};
 use passwalk::formats::{self, Format, native};
 use passwalk::interp::{self, Comparison, Limits, Outcome};
@@ -98,8 +98,10 @@ fn every_rewrite_verifies_and_keeps_behaviour() {
         let mut passes = BTreeSet::new();
         for step in rewrites(&history) {
             let sentence = history.sentence(step);
+            let (func, is_local) = (history.step(step).func, history.is_local(step));
             let module = history.seek(step);
-            assert_eq!(verify(module), [], "step {step}: {sentence}");
+            let errors = if is_local { verify_function(module, func) } else { verify(module) };
+            assert_eq!(errors, [], "step {step}: {sentence}");
             if comparable {
                 assert_eq!(
                     interp::compare(&before, &case.run(module)),
@@ -109,6 +111,7 @@ fn every_rewrite_verifies_and_keeps_behaviour() {
                 passes.insert(history.run_of(step).pass);
             }
         }
+        assert_eq!(verify(history.seek(history.steps())), []);
         passes.into_iter().for_each(|pass| *fired.entry(pass).or_default() += 1);
         (total, compared) = (total + 1, compared + usize::from(comparable));
     }
