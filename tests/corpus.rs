@@ -77,6 +77,27 @@ fn benchmarks_pass_the_check() {
 
 #[test]
 #[ignore = "needs PASSWALK_BRIL_CORPUS"]
+fn cps_leaves_the_benchmarks_alone() {
+    for program in programs("benchmarks") {
+        let trace = passwalk("trace", &program, &["-p", "cps", "--json"]);
+        assert!(trace.status.success(), "{program:?}: {}", text(&trace.stderr));
+        assert!(!text(&trace.stdout).contains(r#""kind":"rewrite""#), "{program:?}");
+        assert_eq!(passwalk("opt", &program, &["-p", "cps"]), passwalk("opt", &program, &[]), "{program:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs PASSWALK_BRIL_CORPUS"]
+fn benchmarks_pass_the_check_in_full_cps() {
+    for program in programs("benchmarks") {
+        let output = passwalk("check", &program, &["-p", "cps(mode=full)"]);
+        assert!(output.status.success(), "{program:?}: {}", text(&output.stdout));
+        assert!(text(&output.stdout).starts_with("same"), "{program:?}: {}", text(&output.stdout));
+    }
+}
+
+#[test]
+#[ignore = "needs PASSWALK_BRIL_CORPUS"]
 fn benchmarks_keep_output_and_count_when_printed_and_read_back() {
     let printed = Path::new(env!("CARGO_TARGET_TMPDIR")).join("printed.pw");
     for program in programs("benchmarks") {

@@ -3,6 +3,7 @@
 mod cli;
 mod data;
 mod docs;
+mod effects;
 mod engine;
 mod files;
 mod inlining;

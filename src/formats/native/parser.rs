@@ -334,9 +334,12 @@ impl<'s, 'm> Parser<'s, 'm> {
             data.op.invoke().ok_or_else(|| shape(Diagnostic::new(data.span, "only a call can be tried")))?,
         );
         self.lexer.expect(',').map_err(shape)?;
+        self.lexer.skip_newlines();
         let normal = self.edge()?;
-        if !self.lexer.eat(',') || !self.lexer.eat_word("catch") {
-            return Err(shape(self.lexer.unexpected("`, catch`")));
+        self.lexer.expect(',').map_err(shape)?;
+        self.lexer.skip_newlines();
+        if !self.lexer.eat_word("catch") {
+            return Err(shape(self.lexer.unexpected("`catch`")));
         }
         data.results.push(if self.lexer.ahead(1).at(':') {
             let (name, span) = self.name("a name for the exception")?;

@@ -11,11 +11,13 @@ const SHAPES = {
     String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
     // These are ordinary names too, and keywords only before another word.
     String.raw`(?:data|type|global|extern|export|noinline|summary|case|closure|mut)(?= [\p{L}\d_%@("])(?![^\n;#]{0,80};)`,
+    String.raw`(?:effect|raise|try|catch|perform|clause|checked|capture)(?= [\p{L}_%@"])(?![^\n;#]{0,80};)`,
+    String.raw`(?:handle|resume|discontinue)(?=\()(?<!(?:fn|call|closure|jump) \w+)`,
     "else(?=:)",
   ),
   type: either(
     String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
-    "(?:bool|[if](?:16|32|64)|char|unit)(?=[,)>])|(?:array|vector|weak)(?=<)",
+    "(?:bool|[if](?:16|32|64)|char|unit)(?=[,)>])|(?:array|vector|weak|cont)(?=<)",
     // Datatypes and constructors.
     String.raw`\p{Lu}\p{Ll}[\w.]*`,
   ),
