@@ -31,7 +31,10 @@ test("stepping through cps follows a frontier and ends without effects", async (
   const count = await app.stepCount();
   for (let rank = 1; rank <= count; rank++) {
     await app.expectStep(rank);
-    sentences.push(await app.sentence.innerText());
+    const sentence = await app.sentence.innerText();
+    sentences.push(sentence);
+    if (sentence.includes("needs CPS")) await expect(app.pane("Call graph")).toBeVisible();
+    if (sentence.includes("dominance frontier")) await expect(app.pane("Dominator tree")).toBeVisible();
     await page.keyboard.press("ArrowRight");
   }
   expect(sentences.filter((text) => text.includes("join") && text.includes("frontier"))).not.toEqual([]);

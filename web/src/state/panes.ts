@@ -1,7 +1,7 @@
 // Which panes are on screen. A wide screen shows all the open ones, and a phone only the one in front.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Lens } from "../engine/types";
+import type { Told } from "../engine/types";
 import { chosenLens, pinned, setView, VIEWS, type View, view } from "./side";
 
 export const PANES = ["source", "passes", "ir", "cfg", "side", "run"] as const;
@@ -22,8 +22,15 @@ phoneQuery.addEventListener("change", () => {
 /** The view that adds to the listing. On a phone it does so from behind, since the two never show together. */
 export const lens = computed(() => (phone.value || isShown("side") ? chosenLens.value : undefined));
 
-/** Opens the view of the pass being stepped, unless the user has chosen otherwise. */
-export function offerLens(offered: Lens | undefined): void {
+let offeringStage: number | undefined;
+
+/**
+ * Opens the view of the pass being stepped, unless the user has chosen otherwise. A pass that has a view for
+ * only some of its steps shows the others on the dominator tree.
+ */
+export function offerLens(told: Told | undefined): void {
+  const offered = told?.lens ?? (told && told.stage === offeringStage ? "dominators" : undefined);
+  offeringStage = told?.lens ? told.stage : undefined;
   if (!offered || pinned.value) return;
   batch(() => {
     view.value = offered;

@@ -88,7 +88,7 @@ async function draw(): Promise<void> {
     ]),
   );
   if (trace.value !== current || tracing.value) return;
-  offerLens(frame.told?.lens);
+  offerLens(frame.told);
   // A new view has asked for another drawing, which will show it together with this step.
   if (lens.value !== at.lens) return;
 
