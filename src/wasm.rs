@@ -6,7 +6,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::engine::{self, *};
-use crate::formats::Format;
+use crate::formats::{Format, Syntax};
 use crate::layout::Rect;
 use crate::passes::{self, Stage};
 
@@ -151,6 +151,14 @@ impl Session {
     /// The whole program at a step, as text.
     pub fn text(&mut self, step: u32, phi: bool) -> String {
         self.0.text(step, phi)
+    }
+
+    /// The whole program at a step, as Bril. Throws a `Rejection` that names what Bril cannot express.
+    pub fn bril(&mut self, step: u32, json: bool) -> Result<String, JsValue> {
+        match self.0.bril(step, if json { Syntax::Json } else { Syntax::Text }) {
+            Ok(text) => Ok(text),
+            Err(rejection) => Err(plain(&rejection)?.into()),
+        }
     }
 
     /// Can take seconds. The input's run is kept for as long as the arguments stay the same.

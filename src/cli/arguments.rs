@@ -119,6 +119,8 @@ pub enum From {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Emit {
     Ir,
+    Bril,
+    BrilJson,
     Dot,
     Svg,
     /// The exports, with the bodies that other units may inline

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use passwalk::engine::{Problem, Session};
+use passwalk::engine::{Problem, Rejection, Session};
 use passwalk::formats::{Format, SOURCE_LIMIT};
 use passwalk::passes::{Stage, parse_pipeline};
 
@@ -43,10 +43,8 @@ pub fn open(input: &Input) -> Outcome<Opened> {
             "`--with` needs a program in Passwalk's IR, which `passwalk opt FILE` prints".into(),
         ));
     }
-    let session = Session::open(text.clone(), format, &pipeline).map_err(|rejection| {
-        rejection.problems.iter().for_each(|problem| show_problem(problem, &files, &text));
-        if rejection.unsupported { Status::NoVerdict } else { Status::Bad }
-    })?;
+    let session = Session::open(text.clone(), format, &pipeline)
+        .map_err(|rejection| show_rejection(&rejection, &files, &text))?;
     if let Some(warning) = session.warning() {
         eprintln!("warning: {warning}");
     }
@@ -62,6 +60,11 @@ fn read(file: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("it is longer than the limit of {} MB", SOURCE_LIMIT >> 20)));
     }
     String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+}
+
+pub fn show_rejection(rejection: &Rejection, files: &Files, text: &str) -> Status {
+    rejection.problems.iter().for_each(|problem| show_problem(problem, files, text));
+    if rejection.unsupported { Status::NoVerdict } else { Status::Bad }
 }
 
 pub fn show_problem(problem: &Problem, files: &Files, text: &str) {

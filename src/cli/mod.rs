@@ -6,13 +6,14 @@ mod input;
 use std::io::{self, BufWriter, Write};
 
 use passwalk::engine::{self, Finding, Session, Show, Workspace};
+use passwalk::formats::Syntax;
 use passwalk::interp::Cause;
 use passwalk::trace::Kind;
 use serde::Serialize;
 
 pub use arguments::Arguments;
 use arguments::{Command, Emit, Input, Running};
-use input::{Opened, open, show_problem};
+use input::{Opened, open, show_problem, show_rejection};
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -44,7 +45,7 @@ pub fn execute(command: Command) -> Status {
     let out = &mut BufWriter::new(io::stdout().lock());
     let outcome = match command {
         Command::Run { input, running, stats } => run(out, &input, &running, stats),
-        Command::Opt { input, emit, phi } => with_session(&input, |session| opt(out, session, emit, phi)),
+        Command::Opt { input, emit, phi } => opt(out, &input, emit, phi),
         Command::Trace { input, json } => with_session(&input, |session| trace(out, session, json)),
         Command::Check { input, running } => with_session(&input, |session| check(out, session, &running)),
         Command::Analyze { input, name, json } => {
@@ -56,10 +57,14 @@ pub fn execute(command: Command) -> Status {
     outcome.and(out.flush().map_err(Status::from)).err().unwrap_or(Status::Fine)
 }
 
-/// A trace that was cut short answers for only part of the pipeline.
 fn with_session(input: &Input, command: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
     let mut session = open(input)?.session;
     command(&mut session)?;
+    whole(&session)
+}
+
+/// A trace that was cut short answers for only part of the pipeline.
+fn whole(session: &Session) -> Outcome {
     session.warning().map_or(Ok(()), |_| Err(Status::NoVerdict))
 }
 
@@ -95,14 +100,21 @@ fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> O
     })
 }
 
-fn opt(out: &mut impl Write, session: &mut Session, emit: Emit, phi: bool) -> Outcome {
+fn opt(out: &mut impl Write, input: &Input, emit: Emit, phi: bool) -> Outcome {
+    let Opened { mut session, files, .. } = open(input)?;
     let text = match emit {
+        Emit::Bril | Emit::BrilJson => {
+            let syntax = if matches!(emit, Emit::Bril) { Syntax::Text } else { Syntax::Json };
+            let exported = session.bril(session.steps(), syntax);
+            exported.map_err(|rejection| show_rejection(&rejection, &files, session.source()))?
+        }
         Emit::Ir => session.text(session.steps(), phi),
         Emit::Dot => session.dot(session.steps(), phi),
         Emit::Summary => session.summary(session.steps()),
         Emit::Svg => session.svg(session.steps(), phi),
     };
-    Ok(out.write_all(text.as_bytes())?)
+    out.write_all(text.as_bytes())?;
+    whole(&session)
 }
 
 fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {

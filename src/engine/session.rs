@@ -162,6 +162,10 @@ impl Session {
     /// The whole program at a step. It keeps the `ARGS:` comment, so that it runs as the input does.
     pub fn text(&mut self, step: u32, phi: bool) -> String {
         let code = native::print(self.history.seek(step), phi);
+        self.with_arguments(code)
+    }
+
+    pub(super) fn with_arguments(&self, code: String) -> String {
         match formats::arguments_comment(&self.source.text) {
             "" => code,
             arguments => format!("# ARGS: {arguments}\n{code}"),

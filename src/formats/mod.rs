@@ -12,6 +12,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use bril::export::{Syntax, export as export_bril, refusals as bril_refusals};
 pub use lines::LineIndex;
 pub use literals::parse_argument;
 

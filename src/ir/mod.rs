@@ -16,7 +16,7 @@ mod typing;
 
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, entity_impl};
 
 pub use control::Invoke;
 pub use datatypes::{Constructor, Datatype};
@@ -38,6 +38,12 @@ macro_rules! ids {
     )*};
 }
 ids!(Func, Block, Inst, Value, Data, Ctor);
+
+pub fn set_of<E: EntityRef>(entities: impl IntoIterator<Item = E>) -> EntitySet<E> {
+    let mut set = EntitySet::new();
+    set.extend(entities);
+    set
+}
 
 #[derive(Clone, Default)]
 pub struct Module {

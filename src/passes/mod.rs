@@ -8,6 +8,7 @@ mod driver;
 mod effects;
 mod inlining;
 mod options;
+mod out_of_ssa;
 mod pipeline;
 mod scalar;
 mod ssa;
@@ -42,6 +43,7 @@ pub const PASSES: &[Pass] = &[
     effects::needs::PASS,
     effects::cps::PASS,
     control::remove_empty_blocks::PASS,
+    out_of_ssa::PASS,
 ];
 
 pub const PRESETS: &[(&str, &str)] = &[

@@ -1,5 +1,7 @@
 //! Bril, as text and as JSON. Both are read into the same flat syntax, which `import` turns into the IR.
+//! `export` goes the other way.
 
+pub mod export;
 mod import;
 mod json;
 mod opcodes;
@@ -11,6 +13,8 @@ use smallvec::SmallVec;
 
 pub(super) use json::parse_json;
 pub(super) use text::parse_text;
+
+use opcodes::SCALARS;
 
 use crate::ir::{Diagnostic, Span, Type};
 use crate::words::did_you_mean;
@@ -46,16 +50,15 @@ enum Literal<'s> {
 }
 
 fn scalar_type(name: &str, span: Span) -> Result<Type, Diagnostic> {
-    match name {
-        "int" => Ok(Type::I64),
-        "bool" => Ok(Type::BOOL),
-        "float" => Ok(Type::F64),
-        "char" => Ok(Type::CHAR),
-        "any" => Err(refusal("dynamic types", "`any`", span)),
-        _ => Err(Diagnostic::new(span, format!("no type `{name}`"))
-            .help("Bril's types are int, bool, float, char and ptr<T>")
-            .maybe_help(did_you_mean(name, ["int", "bool", "float", "char"]))),
+    if name == "any" {
+        return Err(refusal("dynamic types", "`any`", span));
     }
+    let found = SCALARS.iter().find(|scalar| scalar.0 == name).map(|scalar| scalar.1);
+    found.ok_or_else(|| {
+        Diagnostic::new(span, format!("no type `{name}`"))
+            .help("Bril's types are int, bool, float, char and ptr<T>")
+            .maybe_help(did_you_mean(name, SCALARS.map(|scalar| scalar.0)))
+    })
 }
 
 fn refusal(extension: &str, construct: &str, span: Span) -> Diagnostic {

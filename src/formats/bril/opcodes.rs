@@ -1,6 +1,22 @@
 //! What each Bril opcode becomes. Bril has one opcode for each type, where we have one operation.
 
-use crate::ir::{Op, Type};
+use crate::ir::{Function, InstData, Op, Type};
+
+pub const SCALARS: [(&str, Type); 4] =
+    [("int", Type::I64), ("bool", Type::BOOL), ("float", Type::F64), ("char", Type::CHAR)];
+
+pub fn scalar_name(ty: Type) -> Option<&'static str> {
+    SCALARS.iter().find(|scalar| scalar.1 == ty).map(|scalar| scalar.0)
+}
+
+pub fn opcode_for(func: &Function, inst: &InstData) -> Option<&'static Opcode> {
+    let takes = inst.args.first().map(|&arg| func.type_of(arg));
+    let gives = inst.result().map(|result| func[result].ty);
+    let fits = |wanted: Option<Type>, found| wanted.is_none() || wanted == found;
+    OPCODES
+        .iter()
+        .find(|opcode| opcode.op == inst.op && fits(opcode.takes, takes) && fits(opcode.gives, gives))
+}
 
 pub struct Opcode {
     pub name: &'static str,
