@@ -8,6 +8,8 @@ pub enum Location {
     Field(Type, Member),
     Elements(Type),
     Global(Func),
+    /// The vars that live in cells.
+    Places,
     /// What weak references see. Only a call can collect garbage on purpose.
     Collector,
     Anything,
@@ -35,6 +37,7 @@ impl Location {
             Op::At(_) | Op::SetAt(_) | Op::Freeze => Location::Elements(object()),
             Op::Global(global) | Op::SetGlobal(global) => Location::Global(global),
             Op::WeakGet | Op::Alive => Location::Collector,
+            op if op.path().is_some() => Location::Places,
             op if op.inner().is_call() || op.is_runtime() => Location::Anything,
             _ => return None,
         })

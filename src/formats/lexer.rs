@@ -13,6 +13,10 @@ pub enum Token {
     Char,
     Quoted,
     Arrow,
+    /// `:=`
+    Becomes,
+    /// `&'a`
+    Region,
     Symbol(char),
     Newline,
     End,
@@ -167,6 +171,10 @@ fn next_token(text: &str) -> (Token, usize) {
         }
         '\n' | '\r' => (Token::Newline, 1),
         '-' if text.starts_with("->") => (Token::Arrow, 2),
+        ':' if text.starts_with(":=") => (Token::Becomes, 2),
+        '&' if let Some(name) = text.strip_prefix("&'").filter(|name| name.starts_with(is_name_start)) => {
+            (Token::Region, 2 + next_token(name).1)
+        }
         '0'..='9' | '+' | '-' | '.' => number_length(text).map_or(symbol, |length| (Token::Number, length)),
         '\'' => char_length(text).map_or(symbol, |length| (Token::Char, length)),
         '"' => quoted_length(text).map_or(symbol, |length| (Token::Quoted, length)),

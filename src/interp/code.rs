@@ -100,6 +100,8 @@ macro_rules! define_code {
             Length { to: Reg, sequence: Reg },
             Weak { only_ask: bool, to: Reg, weak: Reg },
             Equal(Regs),
+            /// Any operation on a cell or a place. Its instruction says which.
+            Place(Regs),
             Global { to: Reg, global: Func },
             SetGlobal { global: Func, from: Reg },
             Native(Native),

@@ -6,6 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::cells::node_shapes;
 use super::{Trap, Trapped};
 use crate::ir::{Ctor, Func, Type};
 use crate::words::count;
@@ -17,6 +18,8 @@ pub enum Kind {
     Array,
     Vector,
     Weak,
+    /// A cell, or a place in one.
+    Reference,
     Closure(Func),
     /// A handler's closure for this effect.
     Clause(Func),
@@ -56,7 +59,7 @@ fn start(object: u64) -> usize {
 
 impl Heap {
     pub fn new(limit: usize) -> Self {
-        Self { shapes: Shapes::default(), words: vec![0], collect_at: SMALLEST_HEAP.min(limit), limit }
+        Self { shapes: node_shapes(), words: vec![0], collect_at: SMALLEST_HEAP.min(limit), limit }
     }
 
     pub fn size(&self) -> usize {
@@ -80,6 +83,10 @@ impl Heap {
         let (object, fields) = (self.allocate(shape, self.length(of), []), self.fields(of).len());
         self.words.extend_from_within(start(of) + 1..=start(of) + fields);
         object
+    }
+
+    pub fn duplicate(&mut self, object: u64) -> u64 {
+        self.copy((self.words[start(object)] >> 32) as u32, object)
     }
 
     pub fn shape(&self, object: u64) -> &Shape {

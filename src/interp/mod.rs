@@ -1,5 +1,6 @@
 //! Runs a module. Functions are compiled to register code first; calls use an explicit stack.
 
+mod cells;
 mod code;
 mod compare;
 mod compile;

@@ -44,9 +44,10 @@ fn advance(output: &mut String, types: &Types, heap: &Heap, object: u64, done: u
     let (shape, fields) = (heap.shape(object), heap.fields(object));
     let width = shape.fields.len();
     let [name, start, end] = match shape.kind {
-        Kind::Weak | Kind::Closure(_) | Kind::Clause(_) | Kind::Segment | Kind::Fibers => {
+        Kind::Weak | Kind::Reference | Kind::Closure(_) | Kind::Clause(_) | Kind::Segment | Kind::Fibers => {
             output.push_str(match shape.kind {
                 Kind::Weak => "<weak>",
+                Kind::Reference => "<reference>",
                 Kind::Segment | Kind::Fibers => "<continuation>",
                 _ => "<closure>",
             });

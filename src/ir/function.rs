@@ -8,7 +8,7 @@ use std::ops::Index;
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Block, Const, Edge, Inst, InstData, Name, Op, Operand, Slot, Span, Type, Value};
+use super::{Block, Const, Edge, Inst, InstData, Name, Op, Operand, Regions, Slot, Span, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Def {
@@ -98,6 +98,7 @@ pub struct Function {
     pub span: Span,
     pub params: Vec<Value>,
     pub results: Vec<Type>,
+    pub regions: Regions,
     pub role: Role,
     pub linkage: Linkage,
     pub removed: bool,

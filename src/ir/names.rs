@@ -49,6 +49,11 @@ impl Names {
         self.intern(&format!("{}_{}", self.stems[outer.stem as usize], self.stems[inner.stem as usize]))
     }
 
+    /// `x.arg`
+    pub fn suffixed(&mut self, name: Name, suffix: &str) -> Name {
+        Name { version: name.version, ..self.intern(&format!("{}.{suffix}", self.stems[name.stem as usize])) }
+    }
+
     /// The name as the IR spells it, in quotes if it needs them.
     pub fn show(&self, name: Name) -> impl Display {
         let stem = &*self.stems[name.stem as usize];

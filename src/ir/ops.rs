@@ -2,7 +2,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Ctor, Field, Func, Invoke, Type};
+use super::{Ctor, Field, Func, Invoke, Path, Type};
 
 pub struct OpInfo {
     pub name: &'static str,
@@ -197,6 +197,8 @@ operations! {
         Reinstate   "reinstate"   Own(2),          Acts;
         Keep        "keep"        Allocate,        Allocates;
         Placeholder "placeholder" Own(0),          Pure;
+        Cell        "cell"        Variadic,        Allocates;
+        KeepCell    "keepcell"    Variadic,        Allocates;
         Print       "print"       Variadic,        Acts;
         Jump        "jump"        Terminator,      Acts;
         Fall        "fall"        Terminator,      Acts;
@@ -230,6 +232,13 @@ operations! {
         VectorOf(u8)     "vectorof"  Variadic, Pure;
         At(u8)           "at"        Own(2),   Faults;
         SetAt(u8)        "setat"     Own(3),   Acts;
+        Read(Path)       "copy"      Own(1),   Reads;
+        Peek(Path)       "peek"      Own(1),   Reads;
+        Move(Path)       "move"      Own(1),   Acts;
+        Share(Path)      "&"         Own(1),   Reads;
+        Lend(Path)       "&mut"      Own(1),   Reads;
+        Assign(Path)     ":="        Own(2),   Acts;
+        Dead(Path)       "dead"      Own(1),   Acts;
     }
 }
 
@@ -315,7 +324,7 @@ impl Op {
     /// It is written with a type, as in `cast<f64>(x)`.
     pub fn takes_type(self) -> bool {
         matches!(self.info().typing, Typing::Convert(_) | Typing::Allocate)
-            || matches!(self, Op::Leave | Op::Placeholder)
+            || matches!(self, Op::Leave | Op::Placeholder | Op::Cell | Op::KeepCell)
     }
 
     /// The operation that gives the same result when the two operands change places.

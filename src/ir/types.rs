@@ -5,10 +5,10 @@ use std::fmt::{self, Display};
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Const, Constructor, Ctor, Data, Datatype, Span};
+use super::{Const, Constructor, Ctor, Data, Datatype, Hold, Projection, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
@@ -31,6 +31,7 @@ pub enum TypeData {
     Array(Type),
     Vector(Type),
     Weak(Type),
+    Ref(Hold, Type),
     /// A continuation: what it is resumed with, and what it then gives.
     Cont(Type, Type),
     /// What a handler does on one effect, with the type that it gives.
@@ -52,6 +53,7 @@ impl TypeData {
             | Self::Array(part)
             | Self::Vector(part)
             | Self::Weak(part)
+            | Self::Ref(_, part)
             | Self::Clause(part) => vec![*part],
             Self::Tuple(fields) => fields.iter().map(|field| field.ty).collect(),
             Self::Cont(takes, gives) => vec![*takes, *gives],
@@ -133,6 +135,9 @@ pub struct Types {
     by_name: FxHashMap<Box<str>, Type>,
     ctors_by_name: FxHashMap<Box<str>, Ctor>,
     latest_version: FxHashMap<Box<str>, u32>,
+    /// For the types that have any, how many references they spell, through tuples and referents.
+    references: FxHashMap<Type, u32>,
+    pub(super) paths: IndexSet<Box<[Projection]>, FxBuildHasher>,
     pub datatypes: PrimaryMap<Data, Datatype>,
     pub ctors: PrimaryMap<Ctor, Constructor>,
 }
@@ -141,7 +146,8 @@ impl Default for Types {
     fn default() -> Self {
         let table = SCALARS.into_iter().map(|name| (TypeData::Scalar(name), 1)).collect();
         let (aliases, by_name, ctors_by_name, latest_version, datatypes, ctors) = Default::default();
-        Self { table, aliases, by_name, ctors_by_name, latest_version, datatypes, ctors }
+        let (references, paths) = Default::default();
+        Self { table, aliases, by_name, ctors_by_name, latest_version, references, paths, datatypes, ctors }
     }
 }
 
@@ -150,8 +156,21 @@ impl Types {
         self.find(&data).unwrap_or_else(|| {
             let size =
                 self.spelled_parts(&data).into_iter().map(|part| self.printed_size(part)).sum::<u32>() + 1;
-            Type(self.table.insert_full(data, size).0 as u32)
+            let inner = || data.parts().into_iter().map(|part| self.references_in(part) as u32);
+            let references = match data {
+                TypeData::Ref(Hold::Shared | Hold::Mutable, _) => inner().fold(1, u32::saturating_add),
+                TypeData::Tuple(_) => inner().fold(0, u32::saturating_add),
+                _ => 0,
+            };
+            let ty = Type(self.table.insert_full(data, size).0 as u32);
+            self.references.extend((references > 0).then_some((ty, references)));
+            ty
         })
+    }
+
+    /// How many references it spells, through tuples and referents. A signature can name a region for each.
+    pub fn references_in(&self, ty: Type) -> usize {
+        self.references.get(&ty).map_or(0, |&count| count as usize)
     }
 
     pub fn find(&self, data: &TypeData) -> Option<Type> {
@@ -289,6 +308,9 @@ impl Types {
             TypeData::Data(data) => out.write_str(&self.datatypes[data].name),
             TypeData::Ptr(pointee) => write!(out, "ptr<{}>", self.show(pointee)),
             TypeData::Weak(target) => write!(out, "weak<{}>", self.show(target)),
+            TypeData::Ref(Hold::Cell, content) => write!(out, "cell<{}>", self.show(content)),
+            TypeData::Ref(Hold::Shared, referent) => write!(out, "&{}", self.show(referent)),
+            TypeData::Ref(Hold::Mutable, referent) => write!(out, "&mut {}", self.show(referent)),
             TypeData::Cont(takes, gives) => write!(out, "cont<{}>", list(&[takes, gives])),
             TypeData::Clause(gives) => write!(out, "clause<{}>", self.show(gives)),
             TypeData::Array(row) => write!(out, "array<{}>", list(&self[row].parts())),

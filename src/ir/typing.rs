@@ -49,7 +49,9 @@ impl InstData {
     /// Whether the operation gives a result. For a call, its callee decides.
     pub fn gives_result(&self) -> bool {
         let of_runtime = matches!(self.op, Op::Unwind | Op::Leave | Op::Capture(_) | Op::Reinstate);
-        of_runtime || (self.op != Op::Nop && self.op.info().effect != Effect::Acts)
+        of_runtime
+            || matches!(self.op, Op::Move(_))
+            || (self.op != Op::Nop && self.op.info().effect != Effect::Acts)
     }
 }
 
@@ -77,6 +79,8 @@ impl Module {
                 member.ctor().map(|ctor| self.types.ctors[ctor].ty)
             }
             (Op::SetField(_), 1) | (Op::SetAt(_), 2) => self.accessed(func, inst).map(|field| field.ty),
+            (Op::Assign(_), 1) => self.place_type(func, inst),
+            (Op::Cell | Op::KeepCell, 0) => self.types.cell_content(func[inst.result()?].ty),
             (Op::SetGlobal(global), 0) => self[global].results.first().copied(),
             _ => {
                 let tested = if inst.op.is_terminator() { 1 } else { usize::MAX };
@@ -165,6 +169,11 @@ impl Module {
                     .chain(self[callee].results.iter().copied());
                 return Some(Yield::New(TypeData::Fn { params, types: types.collect() }));
             }
+            Op::Share(_) | Op::Lend(_) => {
+                let hold = if matches!(inst.op, Op::Lend(_)) { Hold::Mutable } else { Hold::Shared };
+                return Some(Yield::New(TypeData::Ref(hold, self.place_type(func, inst)?)));
+            }
+            Op::Read(_) | Op::Peek(_) | Op::Move(_) => self.place_type(func, inst),
             Op::Global(global) => self[global].results.get(index).copied(),
             Op::Construct(ctor) => Some(self.types.ctors[ctor].ty),
             Op::Field(_) | Op::At(_) => self.accessed(func, inst).map(|field| field.ty),

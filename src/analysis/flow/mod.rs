@@ -5,6 +5,7 @@
 //! whose tree is exponentially larger than its text stays cheap.
 
 mod control;
+mod places;
 mod solver;
 mod walk;
 

@@ -41,7 +41,7 @@ impl Visit<'_, '_> {
         data.results_on(1).iter().for_each(|&exception| _ = self.solver.value(self.func, exception));
         let made = data.returned().first().and_then(|&result| self.solver.value(self.func, result));
         match data.op.inner() {
-            _ if self.connect_control(made) => {}
+            _ if self.connect_control(made) || self.connect_place(made) => {}
             Op::Copy | Op::Set | Op::Get => self.pass(0, made, Described("its copy")),
             Op::Select => {
                 self.pin_arg(0);
@@ -177,7 +177,7 @@ impl Visit<'_, '_> {
         node
     }
 
-    fn pass(&mut self, index: usize, to: Option<Node>, what: Other) {
+    pub(super) fn pass(&mut self, index: usize, to: Option<Node>, what: Other) {
         self.pass_slot(Slot::arg(index), to, what);
     }
 
@@ -193,7 +193,7 @@ impl Visit<'_, '_> {
     }
 
     /// A read gives its result, and a write takes its last operand.
-    fn access(&mut self, place: Option<Node>, what: Other) {
+    pub(super) fn access(&mut self, place: Option<Node>, what: Other) {
         if self.data.gives_result() {
             self.receive(0, place, what)
         } else {
@@ -218,7 +218,7 @@ impl Visit<'_, '_> {
         self.pin(node);
     }
 
-    fn pin(&mut self, node: Option<Node>) {
+    pub(super) fn pin(&mut self, node: Option<Node>) {
         self.solver.record(node, Finding::Pin(Pin::Used(self.func, self.inst)));
     }
 }

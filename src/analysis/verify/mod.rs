@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 mod control;
 mod objects;
+mod places;
 
 use super::Dominators;
 use crate::ir::*;
@@ -147,6 +148,7 @@ impl Verifier<'_> {
         self.operand_kinds(inst)?;
         self.control_operands(inst)?;
         self.object_operands(inst)?;
+        self.place_operands(inst)?;
         let first_uniform = inst.uniform_args().first().map(|&arg| self.func.type_of(arg));
         for (slot, operand) in inst.operands() {
             let stored = || self.module.type_from_result(self.func, inst, slot);

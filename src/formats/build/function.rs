@@ -216,6 +216,13 @@ impl<'m> FunctionBuilder<'m> {
         if module.functions.values().any(|global| global.is_global() && global.name == name) {
             return Some(format!("a global is read with `@{text}`"));
         }
+        if self
+            .values
+            .keys()
+            .any(|&whole| text.strip_prefix(&self.show(whole)).is_some_and(|rest| rest.starts_with('.')))
+        {
+            return Some(format!("a field of a place is read with `copy {text}`"));
+        }
         let ctors = module.types.ctors.values().map(|ctor| &*ctor.name);
         did_you_mean(&text, ctors).filter(|_| text.starts_with(char::is_uppercase))
     }

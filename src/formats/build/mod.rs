@@ -1,5 +1,6 @@
 //! What every reader needs: names to entities, φ-functions to parameters, inferred types, a verified module.
 
+mod cells;
 mod function;
 mod infer;
 mod linking;
@@ -56,6 +57,9 @@ impl ModuleBuilder {
         self.sound.retain(|&func| self.module[func].linkage != Linkage::Extern);
         for &func in &self.sound {
             let mut errors = infer::infer_types(&mut self.module, func);
+            if errors.is_empty() {
+                errors = cells::give_cells(&mut self.module, func);
+            }
             if errors.is_empty() {
                 errors = verify_function(&self.module, func);
             }

@@ -1,6 +1,7 @@
 //! Literals and nested operations. Nesting is only notation: each operation becomes one instruction.
 
 use super::parser::{Parser, Word};
+use super::places::forbid_regions;
 use super::types::{self, pointer_to};
 use crate::formats::build::FunctionBuilder;
 use crate::formats::lexer::{Lexer, Parsed, Token};
@@ -13,7 +14,8 @@ const INDEXED: [&str; 6] = ["field", "setfield", "at", "setat", "arrayof", "vect
 
 impl<'s> Parser<'s, '_> {
     pub(super) fn ty(&mut self) -> Parsed<Type> {
-        types::ty(&mut self.lexer, &mut self.build.owner.module.types, 0)
+        let (start, ty) = (self.lexer, types::ty(&mut self.lexer, &mut self.build.owner.module.types, 0)?);
+        if self.in_signature { Ok(ty) } else { forbid_regions(start, &self.lexer).map(|()| ty) }
     }
 
     fn type_argument(&mut self) -> Parsed<Type> {
@@ -43,6 +45,7 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn at_operation(&self) -> bool {
         let word = self.lexer.text();
         match (self.lexer.token, self.lexer.ahead(1).token) {
+            _ if self.at_place_operation() => true,
             (Token::Symbol('@'), _) | (Token::Name, Token::Symbol('(')) => true,
             (Token::Name, Token::Symbol('<')) => {
                 INDEXED.contains(&word) || Op::named(word).is_some_and(Op::takes_type)
@@ -140,6 +143,11 @@ impl<'s> Parser<'s, '_> {
         depth: usize,
     ) -> Parsed<(InstData, Option<Word<'s>>)> {
         self.lexer.check_depth(depth).map_err(|error| error.help("give some of the inner results a name"))?;
+        if self.at_place_operation() {
+            let data = self.place_operation(start, depth)?;
+            let results = results.map_or_else(|| vec![self.build.anonymous(data.span)], <[_]>::to_vec);
+            return Ok((data.giving(results), None));
+        }
         let (mut op, callee) = self.operator()?;
         let written_type = if op.takes_type() { Some(self.type_argument()?) } else { None };
         let mut fields = 0;
@@ -173,6 +181,8 @@ impl<'s> Parser<'s, '_> {
             let allocates = op.info().typing == Typing::Allocate;
             let ty = if allocates {
                 pointer_to(written, &mut self.build.owner.module.types, span)?
+            } else if op.makes_cell() {
+                self.build.owner.module.types.intern(TypeData::Ref(Hold::Cell, written))
             } else {
                 written
             };

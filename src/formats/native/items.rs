@@ -83,13 +83,21 @@ fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
 
 impl Parser<'_, '_> {
     fn function(&mut self) -> Parsed<()> {
+        if self.lexer.at('<') {
+            let help = "a function has no type parameters, and a region such as `'a` needs no declaration";
+            return Err(self.lexer.unexpected("`(`").help(help));
+        }
+        self.in_signature = true;
         if self.lexer.at('(') {
             self.build.func.params = self.bracketed(Self::parameter)?;
         }
         if self.lexer.token == Token::Arrow {
             self.lexer.advance();
+            let start = self.lexer;
             self.build.func.results = self.separated(Self::ty)?;
+            self.keep_regions(start, None)?;
         }
+        self.in_signature = false;
         if self.build.func.role == Role::Effect && self.build.func.results.len() != 1 {
             let error = Diagnostic::new(self.build.func.span, "an effect gives exactly one result");
             return Err(error.help("write it like `effect Yield(x: i64) -> unit`"));

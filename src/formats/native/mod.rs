@@ -4,6 +4,7 @@ mod expressions;
 mod items;
 mod modules;
 mod parser;
+mod places;
 mod printer;
 mod types;
 

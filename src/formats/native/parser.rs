@@ -74,13 +74,15 @@ pub(super) fn bracketed<'s, R: Reader<'s>, T>(
 pub(super) struct Parser<'s, 'm> {
     pub lexer: Lexer<'s>,
     pub build: FunctionBuilder<'m>,
+    /// Types may name regions here.
+    pub in_signature: bool,
     /// Second and later definitions, which only a var may have.
     redefined: Vec<(Value, Span)>,
 }
 
 impl<'s, 'm> Parser<'s, 'm> {
     pub fn new(lexer: Lexer<'s>, build: FunctionBuilder<'m>) -> Self {
-        Self { lexer, build, redefined: Vec::new() }
+        Self { lexer, build, in_signature: false, redefined: Vec::new() }
     }
 
     pub fn name(&mut self, of: &str) -> Parsed<Word<'s>> {
@@ -102,7 +104,8 @@ impl<'s, 'm> Parser<'s, 'm> {
 
     pub fn parameter(&mut self) -> Parsed<Value> {
         let is_var = self.eat_var();
-        let param = self.binding(true)?;
+        let (start, param) = (self.lexer, self.binding(true)?);
+        self.keep_regions(start, Some(param))?;
         self.build.func.values[param].def = if is_var { Def::Var } else { Def::Argument };
         Ok(param)
     }
@@ -162,6 +165,11 @@ impl<'s, 'm> Parser<'s, 'm> {
         if self.lexer.at('@') {
             self.enter_block(self.lexer.span)?;
             self.set_global()?;
+            return self.end_of_line();
+        }
+        if self.at_place_statement() {
+            self.enter_block(self.lexer.span)?;
+            self.place_statement()?;
             return self.end_of_line();
         }
         if at_item(&self.lexer) || at_declaration(&self.lexer) {
@@ -379,7 +387,7 @@ impl<'s, 'm> Parser<'s, 'm> {
             }
             Op::Jump | Op::Fall => edges.push(self.edge()?),
             Op::Case => {
-                args.push(self.operand(0)?);
+                args.push(self.tested()?);
                 while self.lexer.eat(',') {
                     self.lexer.skip_newlines();
                     if edges.len() == args.len() {
@@ -446,7 +454,9 @@ fn in_switch_order(op: Op, arms: Vec<(Edge, usize)>, span: Span) -> Parsed<Vec<E
 fn at_label(mut lexer: Lexer) -> bool {
     if lexer.eat(':') {
         let is_type = match lexer.ahead(1).token {
-            _ if lexer.at('(') || lexer.at_word("fn") => true,
+            _ if lexer.at('(') || lexer.at('&') || lexer.token == Token::Region || lexer.at_word("fn") => {
+                true
+            }
             Token::Symbol('<') => !matches!(lexer.text(), "setat" | "setfield"),
             second => lexer.token == Token::Name && matches!(second, Token::Symbol('=' | ',')),
         };

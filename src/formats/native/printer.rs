@@ -182,7 +182,18 @@ impl<'m> Printer<'m> {
         }
         self.value(value);
         self.line.push_str(": ");
-        self.ty(self.func[value].ty);
+        self.types_with_regions(&[self.func[value].ty], Some(value));
+    }
+
+    /// Those of a parameter, or the results.
+    fn types_with_regions(&mut self, types: &[Type], param: Option<Value>) {
+        let (module, named) = (self.module, self.func.regions_of(param));
+        let spell = |name: Name| format!("'{} ", module.names.show(name).to_string().trim_matches('"'));
+        let mut regions = named.iter().map(|region| region.map(spell).unwrap_or_default());
+        self.each(types, |printer, &ty| match named {
+            [] => printer.ty(ty),
+            _ => printer.put(module.types.spell_with_regions(ty, &mut regions)),
+        });
     }
 
     fn write_line(&mut self, origin: Origin) {
@@ -240,7 +251,7 @@ impl<'m> Printer<'m> {
             self.bracketed(func.params.iter().copied(), Self::binding);
             self.line.push_str(if func.results.is_empty() { "" } else { " -> " });
         }
-        self.each(func.results.iter().copied(), Self::ty);
+        self.types_with_regions(&func.results, None);
     }
 
     fn phi(&mut self, param: Value) {
@@ -319,6 +330,9 @@ impl<'m> Printer<'m> {
 
     fn expression(&mut self, inst: Inst) {
         let (module, data) = (self.module, &self.func[inst]);
+        if data.op.path().is_some() {
+            return self.place_operation(inst);
+        }
         let ctor = data.op.ctor().map(|ctor| &*module.types.ctors[ctor].name);
         let op = data.op.inner();
         if op != data.op {
@@ -348,6 +362,7 @@ impl<'m> Printer<'m> {
         }
         if data.op.takes_type() {
             let (types, ty) = (&self.module.types, self.func[data.results[0]].ty);
+            let ty = types.cell_content(ty).filter(|_| op.makes_cell()).unwrap_or(ty);
             self.put(format_args!(
                 "<{}>",
                 types.show(types.pointee(ty).filter(|_| op.info().typing == Typing::Allocate).unwrap_or(ty))
@@ -359,6 +374,43 @@ impl<'m> Printer<'m> {
             }
             printer.operand_in(inst, Slot::arg(index));
         });
+    }
+
+    fn place_operation(&mut self, inst: Inst) {
+        let data = &self.func[inst];
+        match data.op {
+            Op::Assign(_) => {}
+            Op::Share(_) => self.line.push('&'),
+            op => self.line.extend([op.name(), " "]),
+        }
+        self.write_place(inst, usize::MAX);
+        if let Op::Assign(_) = data.op {
+            self.line.push_str(" := ");
+            self.operand_in(inst, Slot::arg(1));
+        }
+    }
+
+    /// The instruction's place, up to so many projections.
+    pub fn place(mut self, inst: Inst, projections: usize) -> String {
+        self.write_place(inst, projections);
+        self.line
+    }
+
+    fn write_place(&mut self, inst: Inst, most: usize) {
+        let (data, start, places) = (&self.func[inst], self.line.len(), self.places.take());
+        self.operand(data.args[0], false);
+        let mut root = self.line.split_off(start);
+        // Its own dots would read as fields.
+        if data.args[0].value().is_some() && root.contains('.') && !root.starts_with('"') {
+            root = format!("\"{root}\"");
+        }
+        let projections = self.module.types.projections(data.op);
+        self.put(self.module.spell_place(&root, &projections[..most.min(projections.len())]));
+        let start = self.line.len() - self.line[start..].trim_start_matches(['*', '(']).len();
+        self.places = places;
+        for (places, value) in self.places.iter_mut().zip(data.args[0].value()) {
+            places.push((start..start + root.len(), value));
+        }
     }
 
     fn operand_in(&mut self, inst: Inst, slot: Slot) {

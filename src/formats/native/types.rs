@@ -1,6 +1,7 @@
 //! Types, and the `data` and `type` declarations that name them.
 
 use super::parser::{bracketed, name};
+use super::places::forbid_regions;
 use crate::formats::build::ModuleBuilder;
 use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::ir::*;
@@ -84,11 +85,13 @@ fn alias(lexer: &mut Lexer, types: &mut Types) -> Parsed<()> {
     let (clash, name) = (taken(lexer), lexer.advance());
     lexer.expect('=')?;
     let has_choices = lexer.rest_of_line().split('#').next().is_some_and(|code| code.contains('|'));
+    let start = *lexer;
     let aliased =
         ty(lexer, types, 0).map_err(|error| match has_choices || lexer.previous_text() == name {
             true => error.help("a type that has constructors, or that holds itself, is declared with `data`"),
             false => error,
         })?;
+    forbid_regions(start, lexer)?;
     if TYPE_WORDS.contains(&name) || types.named(name).is_some_and(|earlier| earlier != aliased) {
         return Err(clash);
     }
@@ -193,8 +196,15 @@ pub fn ty(lexer: &mut Lexer, types: &mut Types, depth: usize) -> Parsed<Type> {
         let fields = fields(lexer, types, depth)?;
         return Ok(types.intern(TypeData::Tuple(fields)));
     }
+    if lexer.at('&') || lexer.token == Token::Region {
+        lexer.advance();
+        let hold = if lexer.eat_word("mut") { Hold::Mutable } else { Hold::Shared };
+        let referent = ty(lexer, types, depth + 1)?;
+        return Ok(types.intern(TypeData::Ref(hold, referent)));
+    }
     let (word, span) = name(lexer, "a type")?;
     let data = match &*word {
+        "cell" if lexer.at('<') => TypeData::Ref(Hold::Cell, type_argument(lexer, types, depth)?),
         "ptr" => return pointer_to(type_argument(lexer, types, depth)?, types, span.to(lexer.previous)),
         "weak" => TypeData::Weak(type_argument(lexer, types, depth)?),
         "clause" => TypeData::Clause(type_argument(lexer, types, depth)?),

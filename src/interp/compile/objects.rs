@@ -30,6 +30,7 @@ impl Compiler<'_> {
                     regs: Regs(c, a, b),
                 });
             }
+            op if op.makes_cell() || op.path().is_some() => return Some(Code::Place(Regs(to, a, b))),
             Op::Length => return Some(Code::Length { to, sequence: a }),
             Op::WeakGet | Op::Alive => {
                 return Some(Code::Weak { to, weak: a, only_ask: inst.op == Op::Alive });

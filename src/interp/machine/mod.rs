@@ -2,6 +2,7 @@
 
 mod effects;
 mod objects;
+mod places;
 mod runtime;
 mod stops;
 
@@ -228,6 +229,10 @@ impl<'r> Machine<'r> {
                         let (equal, work) = attempt!(self.heap.equal(reg!(at.1), reg!(at.2)));
                         reg!(at.0) = equal.into();
                         charge_extra!(work);
+                    }
+                    Code::Place(at) => {
+                        charge_extra!(attempt!(self.place(&mut stack, Frame { pc, ..frame }, at)));
+                        regs = &mut stack[frame.base..];
                     }
                     Code::Global { to, global } => {
                         reg!(to) = attempt!(self.globals[global].ok_or_else(|| self.unset_global(global)));

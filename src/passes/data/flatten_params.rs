@@ -145,6 +145,8 @@ fn ports(module: &Module, calls: &CallGraph, max_width: usize) -> Ports {
                 let obstacle = obstacle.or(placeholders
                     .contains(&ty)
                     .then_some("it may be a placeholder, which has no fields to pass"));
+                let obstacle = obstacle.or((module.types.references_in(ty) > 0)
+                    .then_some("it holds a reference, whose region belongs to the signature"));
                 let obstacle = obstacle.or((wider > max_width)
                     .then_some("its fields would make the list longer than `max-width` allows"));
                 width = if obstacle.is_none() { wider } else { width };

@@ -73,6 +73,7 @@ impl<'f> Retyper<'f> {
             TypeData::Vector(row) => TypeData::Vector(part(0, row)),
             TypeData::Cont(takes, gives) => TypeData::Cont(part(0, takes), part(1, gives)),
             TypeData::Clause(gives) => TypeData::Clause(part(0, gives)),
+            TypeData::Ref(hold, referent) => TypeData::Ref(hold, part(0, referent)),
             TypeData::Weak(target) => TypeData::Weak(part(0, target)),
             TypeData::Fn { params, ref types } => TypeData::Fn {
                 params,

@@ -75,8 +75,11 @@ fn shed_frame(editor: &mut Editor, id: Func) -> Flow {
         editor.rewrite(&PROMOTE, facts![id], ssa::promote_at_once)?;
     }
     let func = editor.func();
-    for slot in func.all_insts().filter(|&inst| func[inst].op == Op::Slot).collect::<Vec<_>>() {
-        editor.rewrite(&KEEP_SLOT, facts![slot], |edit| edit.update(slot, |data| data.op = Op::Keep))?;
+    for slot in
+        func.all_insts().filter(|&inst| matches!(func[inst].op, Op::Slot | Op::Cell)).collect::<Vec<_>>()
+    {
+        let kept = if editor.func()[slot].op == Op::Slot { Op::Keep } else { Op::KeepCell };
+        editor.rewrite(&KEEP_SLOT, facts![slot], |edit| edit.update(slot, |data| data.op = kept))?;
     }
     let func = editor.func();
     let operands = func

@@ -63,6 +63,7 @@ pub const PASS: Pass = Pass {
         &RECURSIVE,
         &CLOSURE_CHAIN,
         &STACK_SLOT,
+        &CELL,
         &NOT_TINY,
         &TOO_LARGE,
     ],
@@ -105,6 +106,10 @@ const RECURSIVE: Rule =
 const CLOSURE_CHAIN: Rule = Rule::remark(
     "closure-chain",
     "{call} stays: {callee} was reached through more than {limit} closures in a row, and such a chain may have no end.",
+);
+const CELL: Rule = Rule::remark(
+    "cell",
+    "{call} stays: {callee} keeps a var in a cell, which in the caller would outlive each call.",
 );
 const STACK_SLOT: Rule = Rule::remark(
     "stack-slot",
@@ -249,6 +254,7 @@ impl Inliner<'_> {
                 Obstacle::Extern => &EXTERN,
                 Obstacle::NoInline => &NOINLINE,
                 Obstacle::Recursive => &RECURSIVE,
+                Obstacle::Cell => &CELL,
                 Obstacle::StackSlot => &STACK_SLOT,
             };
             return (rule, facts![call, callee].into());

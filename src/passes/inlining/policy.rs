@@ -14,6 +14,7 @@ pub enum Obstacle {
     NoInline,
     Recursive,
     StackSlot,
+    Cell,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +33,7 @@ impl Body {
             (func.role == Role::NoInline, Obstacle::NoInline),
             (calls.is_recursive(id), Obstacle::Recursive),
             (func.all_insts().any(|inst| func[inst].op == Op::Slot), Obstacle::StackSlot),
+            (func.all_insts().any(|inst| func[inst].op == Op::Cell), Obstacle::Cell),
         ];
         Self {
             size: func.all_insts().count(),
