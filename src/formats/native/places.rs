@@ -17,7 +17,9 @@ fn at_place(lexer: &Lexer) -> bool {
 
 /// A place that no name could be mistaken for.
 fn at_projected_place(lexer: &Lexer) -> bool {
-    lexer.at('*') || (lexer.at('(') && (lexer.ahead(1).at('*') || lexer.ahead(2).at_word("as")))
+    lexer.at('*')
+        || (lexer.at('(')
+            && (lexer.ahead(1).at('*') || lexer.ahead(2).at_word("as") || lexer.ahead(3).at_word("as")))
 }
 
 /// The region of each reference that is spelled from `start` up to `end`.
