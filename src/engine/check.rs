@@ -6,7 +6,6 @@ use super::running::Invocation;
 use super::{Session, Told};
 use crate::analysis::{verify, verify_function};
 use crate::interp::Comparison;
-use crate::trace::Kind;
 use crate::words::{count, grouped};
 
 #[derive(Debug)]
@@ -58,9 +57,7 @@ impl Session {
         if let (Err(reason), Some(_)) = (&invocation, arguments) {
             return Err(reason.clone());
         }
-        let is_rewrite = |&step: &u32| {
-            self.history.step(step).rule.kind == Kind::Rewrite && self.history.settled(step) == step
-        };
+        let is_rewrite = |&step: &u32| self.history.is_rewrite(step) && self.history.settled(step) == step;
         let mut rewrites: Vec<u32> = (1..=self.steps()).filter(is_rewrite).collect();
         let invalid = rewrites.iter().enumerate().find_map(|(index, &step)| {
             let (func, is_local) = (self.history.step(step).func, self.history.is_local(step));

@@ -15,6 +15,7 @@ mod running;
 mod scene;
 mod session;
 mod timeline;
+mod vetoes;
 mod views;
 mod workspace;
 

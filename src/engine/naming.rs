@@ -1,8 +1,8 @@
 //! Lasting names for steps. A name uses only what the source text fixes, never an id or a version number.
 
 use super::{Found, Session, StepName};
-use crate::ir::{Block, Func, Name, Operand, Span};
-use crate::trace::{Fact, Run};
+use crate::ir::Func;
+use crate::trace::Run;
 
 impl Session {
     /// `None` for the input.
@@ -55,25 +55,7 @@ impl Session {
         self.entity_names(number).collect()
     }
 
-    /// Lines count from the function's first, so that a name survives edits elsewhere.
     fn entity_names(&self, number: u32) -> impl Iterator<Item = String> {
-        let (step, module) = (self.history.step(number), self.history.module());
-        let func = &module[step.func];
-        let first_line = self.source.line(func.span).unwrap_or(0);
-        let line = move |span: Span| {
-            self.source.line(span).map_or(0, |line| i64::from(line) - i64::from(first_line))
-        };
-        let text = |name: Name| module.names.show(name).to_string();
-        let block = move |block: Block| text(func[block].name);
-        step.facts.iter().filter_map(move |fact| match *fact {
-            Fact::Operand(Operand::Value(value)) => {
-                Some(format!("{}@{}", text(func[value].name.stem()), line(func[value].span)))
-            }
-            Fact::Inst(inst) => Some(format!("@{}", line(func[inst].span))),
-            Fact::Block(only) => Some(block(only)),
-            Fact::Func(func) => Some(module.func_name(func)),
-            Fact::Edge(from, to) => Some(format!("{}>{}", block(from), block(to))),
-            _ => None,
-        })
+        self.history.step(number).entities(self.history.module(), &self.source.lines)
     }
 }

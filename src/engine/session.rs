@@ -46,7 +46,7 @@ impl Session {
             .map_err(|error| source.reject(None, &[error]))?;
         let module =
             formats::read(&source.text, format).map_err(|errors| source.reject(Some(format), &errors))?;
-        let (history, rounds) = plan.run(module);
+        let (history, rounds) = plan.run_with_vetoes(module, &source.lines);
         let limits = Limits::default();
         Ok(Self {
             source,
@@ -68,6 +68,10 @@ impl Session {
 
     pub fn source(&self) -> &str {
         &self.source.text
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     pub fn steps(&self) -> u32 {
@@ -117,7 +121,7 @@ impl Session {
             let stage = run.stage as usize;
             let holders: Vec<usize> =
                 (0..=stage).filter(|&outer| outer + self.plan.stages[outer].inner >= stage).collect();
-            for step in run.steps() {
+            for step in run.steps().filter(|&step| !self.history.is_vetoed(step)) {
                 for &holder in &holders {
                     *match self.history.step(step).rule.kind {
                         Kind::Rewrite => &mut tallies[holder].rewrites,

@@ -1,5 +1,6 @@
 //! Byte offsets to line numbers.
 
+#[derive(Clone)]
 pub struct LineIndex {
     starts: Vec<u32>,
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use cranelift_entity::SecondaryMap;
 
 use super::{Options, PRESETS, Pass, REPEAT_OPTIONS, Stage, Work};
+use crate::formats::LineIndex;
 use crate::ir::{Func, Module};
-use crate::trace::{Editor, Flow, History};
+use crate::trace::{Editor, Flow, Halt, History, Veto, Vetoes};
 use crate::words::did_you_mean;
 
 pub(super) const DEEPEST_REPEAT: usize = 4;
@@ -27,6 +28,7 @@ pub struct Planned {
     pub pass: Option<&'static Pass>,
     pub options: Options,
     pub enabled: bool,
+    pub vetoes: Vec<Veto>,
     /// How many of the following stages are inside it.
     pub inner: usize,
 }
@@ -56,19 +58,29 @@ impl Plan {
             let options =
                 Options::new(&stage.pass, pass.map_or(REPEAT_OPTIONS, |pass| pass.options), &stage.options)?;
             let number = self.stages.len();
-            self.stages.push(Planned { pass, options, enabled: stage.enabled, inner: 0 });
+            let (enabled, vetoes) = (stage.enabled, stage.vetoes.clone());
+            self.stages.push(Planned { pass, options, enabled, vetoes, inner: 0 });
             self.add(&stage.body, table, depth + 1)?;
             self.stages[number].inner = self.stages.len() - number - 1;
         }
         Ok(())
     }
 
-    /// Returns the history at its end, and how often each stage ran.
+    /// Returns the history at its end, and how often each stage ran. It takes no notice of vetoes.
     pub fn run(&self, module: Module) -> (History, Vec<u32>) {
+        self.drive(module, self.stages.iter().map(|_| None).collect())
+    }
+
+    /// Vetoes name their rewrites by the `lines` of the module's source.
+    pub fn run_with_vetoes(&self, module: Module, lines: &LineIndex) -> (History, Vec<u32>) {
+        self.drive(module, self.stages.iter().map(|stage| Vetoes::new(&stage.vetoes, lines)).collect())
+    }
+
+    fn drive(&self, module: Module, vetoes: Vec<Option<Vetoes>>) -> (History, Vec<u32>) {
         let count = self.stages.len();
         let last_starts = vec![LastStart::default(); count];
         let mut driver =
-            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts };
+            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts, vetoes };
         // A full trace is no failure: the history says that it was cut short.
         driver.sequence(0..count).ok();
         (driver.editor.finish(), driver.rounds)
@@ -90,6 +102,7 @@ struct Driver<'p> {
     rounds: Vec<u32>,
     /// By stage.
     last_starts: Vec<LastStart>,
+    vetoes: Vec<Option<Vetoes>>,
 }
 
 /// The count of rewrites at which a stage last started.
@@ -130,18 +143,26 @@ impl Driver<'_> {
         // What nothing has touched since the last round would only give the same remarks again.
         let is_new = |last: &mut Option<u32>, now: u32| last.replace(now) != Some(now);
         let work = if is_new(&mut last.on_module, before) { pass.run } else { &[] };
-        self.editor.run(number as u32, self.rounds[number] - 1, pass.name, |editor| {
-            work.iter().try_for_each(|work| match work {
-                Work::Module(run) => run(editor, options),
-                Work::EachFunction(run) => editor.module().funcs().try_for_each(|func| {
-                    if is_new(&mut last.on_function[func], editor.focus(func).rewrites()) {
-                        run(editor, options)
-                    } else {
-                        Ok(())
-                    }
-                }),
-            })
-        })?;
+        // A veto that the pass does not catch ends only this piece of its work.
+        let up_to_veto = |flow: Flow| if let Err(Halt::Vetoed) = flow { Ok(()) } else { flow };
+        self.editor.run(
+            number as u32,
+            self.rounds[number] - 1,
+            pass.name,
+            &mut self.vetoes[number],
+            |editor| {
+                work.iter().try_for_each(|work| match work {
+                    Work::Module(run) => up_to_veto(run(editor, options)),
+                    Work::EachFunction(run) => editor.module().funcs().try_for_each(|func| {
+                        if is_new(&mut last.on_function[func], editor.focus(func).rewrites()) {
+                            up_to_veto(run(editor, options))
+                        } else {
+                            Ok(())
+                        }
+                    }),
+                })
+            },
+        )?;
         Ok(self.editor.all_rewrites() != before)
     }
 }

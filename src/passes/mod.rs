@@ -18,7 +18,7 @@ pub use driver::{Plan, Planned};
 pub use effects::MARKED;
 pub use inlining::summary;
 pub use options::{Options, REPEAT_OPTIONS, Setting};
-pub use pipeline::{Stage, parse_pipeline, pipeline_text};
+pub use pipeline::{Stage, parse_pipeline, pipeline_text, stage_mut};
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;

@@ -8,13 +8,29 @@ pub struct Setting {
     pub default: &'static str,
     /// Empty when it takes a whole number, up to `LARGEST`.
     pub choices: &'static [&'static str],
+    /// With it off, the pass miscompiles some programs.
+    pub is_safety: bool,
 }
 
 const LARGEST: u32 = 1000;
 
 impl Setting {
     pub const fn switch(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, default: "on", choices: &["on", "off"] }
+        Self::choice(name, summary, &["on", "off"])
+    }
+
+    /// A safety condition, which a user can switch off to see what it prevents. The summary says what it demands.
+    pub const fn safety(name: &'static str, summary: &'static str) -> Self {
+        Self { is_safety: true, ..Self::switch(name, summary) }
+    }
+
+    /// The first choice is the default.
+    pub const fn choice(name: &'static str, summary: &'static str, choices: &'static [&'static str]) -> Self {
+        Self { name, summary, default: choices[0], choices, is_safety: false }
+    }
+
+    pub const fn number(name: &'static str, summary: &'static str, default: &'static str) -> Self {
+        Self { name, summary, default, choices: &[], is_safety: false }
     }
 
     fn check(&self, value: &str) -> Result<(), String> {
@@ -28,8 +44,7 @@ impl Setting {
     }
 }
 
-pub const REPEAT_OPTIONS: &[Setting] =
-    &[Setting { name: "rounds", summary: "The most rounds to run.", default: "20", choices: &[] }];
+pub const REPEAT_OPTIONS: &[Setting] = &[Setting::number("rounds", "The most rounds to run.", "20")];
 
 /// A value for each setting of a pass.
 #[derive(Clone)]

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::driver::{DEEPEST_REPEAT, too_deep};
 use super::{PASSES, PRESETS, Plan};
+use crate::trace::Veto;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Stage {
@@ -15,12 +16,29 @@ pub struct Stage {
     pub options: Vec<(String, String)>,
     /// What a `repeat` runs until nothing changes.
     pub body: Vec<Stage>,
+    /// The rewrites that it may not take. The text of a pipeline does not hold them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vetoes: Vec<Veto>,
 }
 
 impl Stage {
     pub fn new(pass: &str) -> Self {
-        Self { pass: pass.into(), enabled: true, options: Vec::new(), body: Vec::new() }
+        Self { pass: pass.into(), enabled: true, options: Vec::new(), body: Vec::new(), vetoes: Vec::new() }
     }
+}
+
+/// Stages are numbered in the order of their text: a `repeat`, then its body.
+pub fn stage_mut(stages: &mut [Stage], number: u32) -> Option<&mut Stage> {
+    fn find<'s>(stages: &'s mut [Stage], left: &mut u32) -> Option<&'s mut Stage> {
+        stages.iter_mut().find_map(|stage| match left.checked_sub(1) {
+            None => Some(stage),
+            Some(fewer) => {
+                *left = fewer;
+                find(&mut stage.body, left)
+            }
+        })
+    }
+    find(stages, &mut { number })
 }
 
 /// Spells presets out, and checks names and options.

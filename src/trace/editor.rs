@@ -2,15 +2,21 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
-use super::history::Log;
-use super::{Fact, History, Rewrite, Rule, Run, Uses};
+use super::history::{Answer, Log};
+use super::veto::Ruling;
+use super::{Fact, History, Rewrite, Rule, Run, Uses, Vetoes};
 use crate::ir::*;
 
-/// The trace has reached its limit. The steps so far stay valid.
+/// Why a pass cannot go on. The steps so far stay valid.
 #[derive(Debug)]
-pub struct Full;
+pub enum Halt {
+    /// The trace has reached its limit.
+    Full,
+    /// The user declined a rewrite. It unwinds to the nearest [`Editor::attempt`], or else to the driver.
+    Vetoed,
+}
 
-pub type Flow<T = ()> = Result<T, Full>;
+pub type Flow<T = ()> = Result<T, Halt>;
 
 /// What the editor derives for each function. None of it is logged.
 pub(super) struct Derived {
@@ -40,6 +46,8 @@ pub struct Editor {
     func: Func,
     all_rewrites: u32,
     function_names: FreshNames,
+    /// Those of the stage that is running.
+    vetoes: Option<Vetoes>,
 }
 
 /// For the driver.
@@ -55,6 +63,7 @@ impl Editor {
             func: Func::new(0),
             all_rewrites: 0,
             function_names,
+            vetoes: None,
         }
     }
 
@@ -64,12 +73,15 @@ impl Editor {
         stage: u32,
         round: u32,
         pass: &'static str,
+        vetoes: &mut Option<Vetoes>,
         work: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         let start = self.log.len();
+        self.vetoes = vetoes.take();
         let flow = work(self);
+        *vetoes = self.vetoes.take();
         self.runs.push(Run { stage, round, pass, positions: start..self.log.len() });
-        if self.log.cut_short { Err(Full) } else { flow }
+        if self.log.cut_short { Err(Halt::Full) } else { flow }
     }
 
     /// How many rewrites the module has had.
@@ -131,14 +143,19 @@ impl Editor {
     }
 
     /// Asks to take one step, and takes it. Afterwards the program must verify and behave as before.
+    /// If it is vetoed, `?` gives up on all that would follow, so the rest of a pass may rely on it.
     pub fn rewrite(
         &mut self,
         rule: &'static Rule,
         facts: impl IntoIterator<Item = Fact>,
         change: impl FnOnce(&mut Rewrite),
     ) -> Flow {
+        let is_asked = !self.log.is_group_under_way();
         if !self.log.open(rule, self.func, facts) {
-            return Err(Full);
+            return Err(Halt::Full);
+        }
+        if is_asked {
+            self.ask()?;
         }
         self.all_rewrites += 1;
         let mut edit = Rewrite::new(
@@ -153,8 +170,49 @@ impl Editor {
         Ok(())
     }
 
-    /// The program need verify only after the last of the rewrites that `work` takes.
+    /// A rewrite that the rest of the pass does not rely on. Returns whether it was taken.
+    pub fn offer(
+        &mut self,
+        rule: &'static Rule,
+        facts: impl IntoIterator<Item = Fact>,
+        change: impl FnOnce(&mut Rewrite),
+    ) -> Flow<bool> {
+        self.attempt(|editor| editor.rewrite(rule, facts, change))
+    }
+
+    /// Work that the rest of the pass does not rely on. A veto ends it where it has got to, and the pass goes on.
+    /// Returns whether it came to its end.
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow<bool> {
+        let first = self.vetoes.as_ref().map_or(0, Vetoes::allowed);
+        match (work(self), &mut self.vetoes) {
+            (Err(Halt::Vetoed), Some(vetoes)) if !self.log.in_group => {
+                vetoes.decline_from(first);
+                Ok(false)
+            }
+            (flow, _) => flow.map(|()| true),
+        }
+    }
+
+    /// Puts the step that was just opened to the vetoes. The trace shows a vetoed step once, without edits.
+    fn ask(&mut self) -> Flow {
+        let step = self.log.step(self.log.len());
+        match self.vetoes.as_mut().map_or(Ruling::Allowed, |vetoes| vetoes.rule_on(step, &self.module)) {
+            Ruling::Allowed => {
+                self.log.answer(Answer::Allowed);
+                return Ok(());
+            }
+            Ruling::Vetoed => self.log.answer(Answer::Vetoed),
+            Ruling::VetoedBefore => self.log.discard_last(),
+        }
+        Err(Halt::Vetoed)
+    }
+
+    /// The program need verify only after the last of the rewrites that `work` takes. They are vetoed together:
+    /// only the first is asked.
     pub fn group(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        if self.log.in_group {
+            return work(self);
+        }
         self.log.set_in_group(true);
         let flow = work(self);
         self.log.set_in_group(false);

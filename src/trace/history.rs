@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::edit::Edit;
-use super::{Fact, Rule, Wording};
+use super::{Fact, Kind, Rule, Wording};
 use crate::ir::{Func, Module};
 
 pub const STEP_LIMIT: usize = 3_000_000;
@@ -41,6 +41,16 @@ struct Record {
     first_edit: u32,
     /// It is in a group, and not last: the program after it need not verify.
     pending: bool,
+    answer: Answer,
+}
+
+/// What the vetoes said to a step.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    /// It is no rewrite, or it goes on with a group.
+    NotAsked,
+    Allowed,
+    Vetoed,
 }
 
 #[derive(Default)]
@@ -50,26 +60,51 @@ pub(super) struct Log {
     pub edits: Vec<Edit>,
     listed_facts: usize,
     pub cut_short: bool,
-    in_group: bool,
+    pub in_group: bool,
+    group_under_way: bool,
 }
 
 impl Log {
     /// Starts a step, unless the trace is full. The edits that follow belong to it.
     pub fn open(&mut self, rule: &'static Rule, func: Func, facts: impl IntoIterator<Item = Fact>) -> bool {
         let details = self.facts.len() + self.listed_facts + self.edits.len();
-        let finishing_group = self.in_group && self.records.last().is_some_and(|last| last.pending);
-        self.cut_short |= !finishing_group && (self.records.len() >= STEP_LIMIT || details >= DETAIL_LIMIT);
+        self.cut_short |=
+            !self.group_under_way && (self.records.len() >= STEP_LIMIT || details >= DETAIL_LIMIT);
         if !self.cut_short {
             let (first_fact, first_edit) = (self.facts.len() as u32, self.edits.len() as u32);
-            self.records.push(Record { rule, func, first_fact, first_edit, pending: self.in_group });
+            let (pending, answer) = (self.group_under_way, Answer::NotAsked);
+            self.records.push(Record { rule, func, first_fact, first_edit, pending, answer });
             self.facts
                 .extend(facts.into_iter().inspect(|fact| self.listed_facts += fact.items().len().max(1) - 1));
         }
         !self.cut_short
     }
 
+    /// A group is under way from its first rewrite on.
+    pub fn is_group_under_way(&self) -> bool {
+        self.group_under_way
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        self.group_under_way = self.in_group && answer == Answer::Allowed;
+        let last = self.records.last_mut().expect("a step is open");
+        (last.answer, last.pending) = (answer, self.group_under_way);
+    }
+
+    /// The step must have no edits.
+    pub fn discard_last(&mut self) {
+        let last = self.records.pop().expect("a step is open");
+        self.facts.truncate(last.first_fact as usize);
+    }
+
+    pub fn step(&self, number: u32) -> Step<'_> {
+        let Record { rule, func, .. } = self.records[number as usize - 1];
+        let facts = self.range(number, |record| record.first_fact, self.facts.len());
+        Step { rule, func, facts: &self.facts[facts] }
+    }
+
     pub fn set_in_group(&mut self, in_group: bool) {
-        self.in_group = in_group;
+        (self.in_group, self.group_under_way) = (in_group, false);
         self.records.last_mut().into_iter().for_each(|last| last.pending = false);
     }
 
@@ -117,9 +152,22 @@ impl History {
     }
 
     pub fn step(&self, number: u32) -> Step<'_> {
-        let Record { rule, func, .. } = self.log.records[number as usize - 1];
-        let facts = self.log.range(number, |record| record.first_fact, self.log.facts.len());
-        Step { rule, func, facts: &self.log.facts[facts] }
+        self.log.step(number)
+    }
+
+    /// It is a rewrite that a veto can name: one on its own, or the first of a group.
+    pub fn is_asked(&self, number: u32) -> bool {
+        self.log.records[number as usize - 1].answer != Answer::NotAsked
+    }
+
+    /// It is a rewrite that was not taken.
+    pub fn is_vetoed(&self, number: u32) -> bool {
+        self.log.records[number as usize - 1].answer == Answer::Vetoed
+    }
+
+    /// It is a rewrite that was taken.
+    pub fn is_rewrite(&self, number: u32) -> bool {
+        self.step(number).rule.kind == Kind::Rewrite && !self.is_vetoed(number)
     }
 
     /// The first position from here on that is not inside a group, where the program verifies and can run.

@@ -5,14 +5,17 @@
 mod edit;
 mod editor;
 mod history;
+mod naming;
 mod rewrite;
 mod rule;
 mod sentence;
 mod uses;
+mod veto;
 
-pub use editor::{Editor, Flow, Full, Notes};
+pub use editor::{Editor, Flow, Halt, Notes};
 pub use history::{History, Run, STEP_LIMIT, Step};
 pub use rewrite::Rewrite;
 pub use rule::{Cell, Fact, Kind, Rule};
 pub use sentence::Wording;
 pub use uses::Uses;
+pub use veto::{Veto, Vetoes};

@@ -2,6 +2,7 @@
 
 mod generator;
 mod graphs;
+mod vetoes;
 mod wrong_pass;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -50,6 +51,7 @@ fn pipeline(rng: &mut Rng, depth: usize) -> Vec<Stage> {
         let chosen = pass
             .options
             .iter()
+            .filter(|option| !option.is_safety)
             .filter_map(|option| Some((option.name.into(), (*rng.choice(option.choices)?).into())));
         Stage { options: chosen.collect(), ..Stage::new(pass.name) }
     };
@@ -82,8 +84,7 @@ impl Case {
 }
 
 fn rewrites(history: &History) -> Vec<u32> {
-    let is_checked =
-        |&step: &u32| history.step(step).rule.kind == Kind::Rewrite && history.settled(step) == step;
+    let is_checked = |&step: &u32| history.is_rewrite(step) && history.settled(step) == step;
     (1..=history.steps()).filter(is_checked).collect()
 }
 

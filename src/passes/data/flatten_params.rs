@@ -22,12 +22,11 @@ pub const PASS: Pass = Pass {
     idle: "No immutable tuple is passed or returned only to be taken apart.",
     helped_by: &["ssa", "deep-flatten", "copy-prop", "prune-constructors", "inline"],
     lens: None,
-    options: &[Setting {
-        name: "max-width",
-        summary: "The most parameters that a function or block may get, and the most results.",
-        default: "16",
-        choices: &[],
-    }],
+    options: &[Setting::number(
+        "max-width",
+        "The most parameters that a function or block may get, and the most results.",
+        "16",
+    )],
     rules: &[&PARAM, &PHI, &RESULT, &UNUSED_BOX, &USED_WHOLE, &STAYS, &RESULT_USED_WHOLE, &RESULT_STAYS],
     run: &[Work::Module(run)],
 };

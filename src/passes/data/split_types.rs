@@ -27,12 +27,11 @@ pub const PASS: Pass = Pass {
     idle: "No datatype has values that never meet, or a constructor that they never name.",
     helped_by: &["ssa", "inline", "dce"],
     lens: Some(Lens::Flow),
-    options: &[Setting {
-        name: "bool",
-        summary: "Which bools that no operation touches become a datatype: those with fewer than two constructors, all, or none.",
-        default: "smart",
-        choices: &["smart", "always", "never"],
-    }],
+    options: &[Setting::choice(
+        "bool",
+        "Which bools that no operation touches become a datatype: those with fewer than two constructors, all, or none.",
+        &["smart", "always", "never"],
+    )],
     rules: &[
         &JOIN,
         &JOIN_PARTS,

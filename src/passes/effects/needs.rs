@@ -25,12 +25,11 @@ pub const PASS: Pass = Pass {
     run: &[Work::Module(run)],
 };
 
-pub const MODE: Setting = Setting {
-    name: "mode",
-    summary: "Convert only the functions that need it, or all of them, for comparison.",
-    default: "partial",
-    choices: &["partial", "full"],
-};
+pub const MODE: Setting = Setting::choice(
+    "mode",
+    "Convert only the functions that need it, or all of them, for comparison.",
+    &["partial", "full"],
+);
 
 const WHY: &str = "needs CPS because";
 pub const USES_EFFECT: Rule = Rule::analysis(

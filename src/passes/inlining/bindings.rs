@@ -22,12 +22,7 @@ pub const PASS: Pass = Pass {
     idle: "No binding is unused, trivial, or used once in a place that it can move to.",
     helped_by: &["ssa", "dce"],
     lens: Some(Lens::Occurrences),
-    options: &[Setting {
-        name: "max-depth",
-        summary: "How deep object literals may nest.",
-        default: "5",
-        choices: &[],
-    }],
+    options: &[Setting::number("max-depth", "How deep object literals may nest.", "5")],
     rules: &[
         &USED_NEVER,
         &USED_ONCE,

@@ -28,24 +28,13 @@ pub const PASS: Pass = Pass {
     helped_by: &["ssa", "copy-prop", "fold", "dce"],
     lens: Some(Lens::Calls),
     options: &[
-        Setting {
-            name: "policy",
-            summary: "`tiny` takes only bodies of one operation. `cost` adds small bodies, and functions that are called once.",
-            default: "cost",
-            choices: &["cost", "tiny"],
-        },
-        Setting {
-            name: "budget",
-            summary: "The most instructions in a small body.",
-            default: DEFAULT_BUDGET,
-            choices: &[],
-        },
-        Setting {
-            name: "once-budget",
-            summary: "The most instructions in a function that is called once.",
-            default: "300",
-            choices: &[],
-        },
+        Setting::choice(
+            "policy",
+            "`tiny` takes only bodies of one operation. `cost` adds small bodies, and functions that are called once.",
+            &["cost", "tiny"],
+        ),
+        Setting::number("budget", "The most instructions in a small body.", DEFAULT_BUDGET),
+        Setting::number("once-budget", "The most instructions in a function that is called once.", "300"),
     ],
     rules: &[
         &CONSTANT,

@@ -30,12 +30,11 @@ pub const PASS: Pass = Pass {
     idle: "There is no var, and no stack slot that could become one.",
     helped_by: &["copy-prop", "fold"],
     lens: None,
-    options: &[Setting {
-        name: "form",
-        summary: "Where a φ is left out: where the var is dead, for vars that never outlive a block, or nowhere.",
-        default: "pruned",
-        choices: &["pruned", "semi-pruned", "minimal"],
-    }],
+    options: &[Setting::choice(
+        "form",
+        "Where a φ is left out: where the var is dead, for vars that never outlive a block, or nowhere.",
+        &["pruned", "semi-pruned", "minimal"],
+    )],
     rules: &[
         &slots::PROMOTE,
         &slots::ESCAPES,

@@ -32,12 +32,11 @@ pub const PASS: Pass = Pass {
     idle: "There is no immutable tuple that could do without its box.",
     helped_by: &["ssa", "flatten-params", "inline", "prune-constructors"],
     lens: Some(Lens::Memory),
-    options: &[Setting {
-        name: "max-width",
-        summary: "The most fields that an object or an element may get. It is never more than 32.",
-        default: "16",
-        choices: &[],
-    }],
+    options: &[Setting::number(
+        "max-width",
+        "The most fields that an object or an element may get. It is never more than 32.",
+        "16",
+    )],
     rules: &[
         &FLATTEN,
         &FLATTEN_CTOR,
