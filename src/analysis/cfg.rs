@@ -1,6 +1,6 @@
 //! Predecessors and reverse postorder.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Function, Operand};
@@ -19,8 +19,10 @@ impl Incoming {
     }
 }
 
+type Edges = SecondaryMap<Block, SmallVec<[Incoming; 2]>>;
+
 pub struct Cfg {
-    incoming: SecondaryMap<Block, SmallVec<[Incoming; 2]>>,
+    incoming: Edges,
     parallel: SecondaryMap<Block, bool>,
     rpo: Vec<Block>,
     rpo_numbers: SecondaryMap<Block, Option<u32>>,
@@ -28,7 +30,7 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn new(func: &Function) -> Self {
-        let mut incoming: SecondaryMap<Block, SmallVec<[Incoming; 2]>> = SecondaryMap::new();
+        let mut incoming: Edges = SecondaryMap::new();
         let mut parallel = SecondaryMap::new();
         incoming.resize(func.block_bound());
         for from in func.blocks() {
@@ -39,8 +41,36 @@ impl Cfg {
                 incoming[edge.to].push(Incoming { from, edge: index as u32 });
             }
         }
-        let rpo = reverse_postorder(func);
-        let mut rpo_numbers = SecondaryMap::with_capacity(func.block_bound());
+        let rpo = reverse_postorder(func.entry(), |block| func.edges(block).iter().map(|edge| edge.to));
+        Self::numbered(incoming, parallel, rpo)
+    }
+
+    /// The reachable blocks with every edge turned round, entered from an imagined block that follows all exits.
+    /// It follows the last block of each endless loop too, so that it reaches every block.
+    pub fn reversed(&self, func: &Function) -> Self {
+        let exit = Block::new(func.block_bound());
+        let returning = self.rpo.iter().filter(|&&block| func.edges(block).is_empty());
+        let (mut ends, mut reached) = (Vec::new(), EntitySet::new());
+        for &end in returning.chain(self.rpo.iter().rev()) {
+            let mut pending = vec![end];
+            ends.extend((!reached.contains(end)).then_some(end));
+            while let Some(block) = pending.pop() {
+                if reached.insert(block) {
+                    pending.extend(self.preds(block));
+                }
+            }
+        }
+        let successors = |block| if block == exit { ends.clone() } else { self.preds(block).collect() };
+        let rpo = reverse_postorder(exit, |block| successors(block).into_iter());
+        let mut incoming: Edges = SecondaryMap::new();
+        for &from in &rpo {
+            (0..).zip(successors(from)).for_each(|(edge, to)| incoming[to].push(Incoming { from, edge }));
+        }
+        Self::numbered(incoming, SecondaryMap::new(), rpo)
+    }
+
+    fn numbered(incoming: Edges, parallel: SecondaryMap<Block, bool>, rpo: Vec<Block>) -> Self {
+        let mut rpo_numbers = SecondaryMap::with_capacity(rpo.len());
         for (number, &block) in rpo.iter().enumerate() {
             rpo_numbers[block] = Some(number as u32);
         }
@@ -79,18 +109,17 @@ impl Cfg {
 }
 
 /// Takes each block's last edge first, so that the order tends to follow the text.
-fn reverse_postorder(func: &Function) -> Vec<Block> {
-    let mut seen: SecondaryMap<Block, bool> = SecondaryMap::with_capacity(func.block_bound());
+fn reverse_postorder<S: DoubleEndedIterator<Item = Block>>(
+    entry: Block,
+    successors: impl Fn(Block) -> S,
+) -> Vec<Block> {
+    let mut seen = EntitySet::new();
     let mut order = Vec::new();
-    let mut path = vec![(func.entry(), func.edges(func.entry()).iter())];
-    seen[func.entry()] = true;
-    while let Some((block, edges)) = path.last_mut() {
-        match edges.next_back() {
-            Some(edge) if seen[edge.to] => {}
-            Some(edge) => {
-                seen[edge.to] = true;
-                path.push((edge.to, func.edges(edge.to).iter()));
-            }
+    let mut path = vec![(entry, successors(entry))];
+    seen.insert(entry);
+    while let Some((block, ahead)) = path.last_mut() {
+        match ahead.rfind(|&next| seen.insert(next)) {
+            Some(next) => path.push((next, successors(next))),
             None => {
                 order.push(*block);
                 path.pop();

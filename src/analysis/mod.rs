@@ -5,6 +5,7 @@
 mod alias;
 mod calls;
 mod cfg;
+pub mod dataflow;
 mod definedness;
 mod dominators;
 pub mod flow;
@@ -13,6 +14,7 @@ mod frontiers;
 mod live_ranges;
 mod loops;
 mod occurrences;
+mod post_dominators;
 mod verify;
 
 pub use alias::Location;
@@ -25,4 +27,5 @@ pub use frontiers::{FrontierEvent, Frontiers};
 pub use live_ranges::LiveRanges;
 pub use loops::{LoopEvent, Loops};
 pub use occurrences::{Between, FARTHEST_USE, bindings};
+pub use post_dominators::PostDominators;
 pub use verify::{undominated_uses, verify, verify_function};

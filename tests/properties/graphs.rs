@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use passwalk::analysis::{Cfg, Dominators, Frontiers, LoopEvent, Loops};
+use passwalk::analysis::{Cfg, Dominators, Frontiers, LoopEvent, Loops, PostDominators};
 use passwalk::ir::{Block, Function};
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -24,7 +24,7 @@ fn arbitrary_graph(rng: &mut Rng) -> String {
     format!("fn main(n: i64) {{\n{}}}", (0..count).map(block).collect::<String>())
 }
 
-fn for_each_function(mut check: impl FnMut(&Function, &Cfg, &Dominators)) {
+pub fn for_each_function(mut check: impl FnMut(&Function, &Cfg, &Dominators)) {
     for mut case in cases(1) {
         if case.seed % 2 == 0 {
             case.text = arbitrary_graph(&mut Rng::with_seed(case.seed));
@@ -95,4 +95,37 @@ fn natural_loops_follow_their_definition() {
             assert_eq!(ours.collect::<BTreeSet<_>>(), body);
         }
     });
+}
+
+/// The blocks that paths from `start` reach without entering `avoided`.
+fn reached(func: &Function, start: Block, avoided: Option<Block>) -> BTreeSet<Block> {
+    let (mut pending, mut seen) = (vec![start], BTreeSet::new());
+    while let Some(block) = pending.pop() {
+        if Some(block) != avoided && seen.insert(block) {
+            pending.extend(func.edges(block).iter().map(|edge| edge.to));
+        }
+    }
+    seen
+}
+
+#[test]
+fn post_dominators_and_control_dependence_follow_their_definitions() {
+    let mut endless = 0;
+    for_each_function(|func, cfg, _| {
+        let ours = PostDominators::new(func, cfg);
+        let exits =
+            |start, avoided| reached(func, start, avoided).iter().any(|&end| func.edges(end).is_empty());
+        assert!(cfg.rpo().iter().all(|&block| ours.post_dominates(ours.exit(), block)));
+        if !cfg.rpo().iter().all(|&block| exits(block, None)) {
+            return endless += 1;
+        }
+        let dependence = ours.control_dependence();
+        for (&later, &earlier) in cfg.rpo().iter().flat_map(|a| cfg.rpo().iter().map(move |b| (a, b))) {
+            assert_eq!(ours.post_dominates(later, earlier), !exits(earlier, Some(later)));
+            let decides = func.edges(earlier).iter().any(|edge| ours.post_dominates(later, edge.to))
+                && (later == earlier || !ours.post_dominates(later, earlier));
+            assert_eq!(dependence.of(later).contains(&earlier), decides);
+        }
+    });
+    assert!(endless > 0, "no loop was endless");
 }

@@ -1,5 +1,6 @@
 //! Properties over seeded random programs and pipelines. `PASSWALK_SEEDS=from..to` picks other seeds.
 
+mod dataflow;
 mod generator;
 mod graphs;
 mod vetoes;
