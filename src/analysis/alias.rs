@@ -12,6 +12,7 @@ pub enum Location {
     Places,
     /// What weak references see. Only a call can collect garbage on purpose.
     Collector,
+    Bytes,
     Anything,
 }
 
@@ -36,6 +37,7 @@ impl Location {
             Op::Field(member) | Op::SetField(member) => Location::Field(object(), member),
             Op::At(_) | Op::SetAt(_) | Op::Freeze => Location::Elements(object()),
             Op::Global(global) | Op::SetGlobal(global) => Location::Global(global),
+            op if op.byte_access().is_some() => Location::Bytes,
             Op::WeakGet | Op::Alive => Location::Collector,
             op if op.path().is_some() => Location::Places,
             op if op.inner().is_call() || op.is_runtime() => Location::Anything,

@@ -58,6 +58,7 @@ impl CallGraph {
     /// All its uses are direct calls that we can see, so its signature may change.
     pub fn is_only_called(&self, module: &Module, func: Func) -> bool {
         let called = |&(caller, inst): &(Func, Inst)| module[caller][inst].op.is_call();
-        !module[func].is_public() && !module[func].is_global() && self.mentions[func].iter().all(called)
+        let is_fixed = module[func].is_public() || module[func].is_global() || module[func].variadic;
+        !is_fixed && self.mentions[func].iter().all(called)
     }
 }

@@ -17,7 +17,7 @@ pub fn maybe_undefined(func: &Function, dominators: &Dominators) -> EntitySet<Va
             match source {
                 Operand::Value(source) => copied_to.entry(source).or_default().push(target),
                 Operand::Undef(_) => pending.push(target),
-                Operand::Const(_) => {}
+                Operand::Const(_) | Operand::Address(..) => {}
             }
         }
     }

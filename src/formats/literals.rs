@@ -4,16 +4,27 @@ use crate::ir::{Const, Type};
 
 /// The text between the quotes of a token, with its escapes replaced.
 pub fn unquote(token: &str) -> Option<String> {
+    String::from_utf8(unquote_bytes(token)?).ok()
+}
+
+/// The same, where `\xff` may stand for a byte that is no text.
+pub fn unquote_bytes(token: &str) -> Option<Vec<u8>> {
     let inner = &token[1..token.len() - 1];
     if inner == "\\" {
         return Some(inner.into());
     }
     let mut letters = inner.chars();
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     while let Some(letter) = letters.next() {
-        text.push(if letter == '\\' { escaped(&mut letters)? } else { letter });
+        if let ('\\', Some(hex)) = (letter, letters.as_str().strip_prefix('x')) {
+            bytes.push(u8::from_str_radix(hex.get(..2)?, 16).ok()?);
+            letters = hex[2..].chars();
+        } else {
+            let letter = if letter == '\\' { escaped(&mut letters)? } else { letter };
+            bytes.extend(letter.encode_utf8(&mut [0; 4]).bytes());
+        }
     }
-    Some(text)
+    Some(bytes)
 }
 
 fn escaped(letters: &mut std::str::Chars) -> Option<char> {
@@ -43,9 +54,9 @@ pub fn only_char(text: &str) -> Option<Const> {
 /// A number of our IR. Without a suffix its type is left open, for the context to settle.
 pub fn parse_number(token: &str) -> Result<Const, String> {
     let hex = token.trim_start_matches(['+', '-']).strip_prefix("0x");
-    let suffixed = Type::scalar_names().iter().find_map(|&name| {
-        let ty = Type::scalar(name).filter(|ty| ty.is_int() || (ty.is_float() && hex.is_none()))?;
-        Some((token.strip_suffix(name)?, Some(ty)))
+    let suffixed = token.rfind(['i', 'f', 'p']).and_then(|at| {
+        let ty = Type::scalar(&token[at..]).filter(|ty| !ty.is_float() || hex.is_none())?;
+        Some((&token[..at], Some(ty)))
     });
     let (digits, suffix) = suffixed.unwrap_or((token, None));
     let whole = match digits.split_once("0x").filter(|_| hex.is_some()) {
@@ -72,7 +83,7 @@ pub fn parse_number(token: &str) -> Result<Const, String> {
 pub fn settle(open: Const, ty: Type) -> Option<Const> {
     let whole = open.bits as i64;
     match open.ty {
-        Type::INT_LITERAL if ty.is_int() => {
+        Type::INT_LITERAL if ty.is_int() || ty == Type::PTR => {
             let values = 1i128 << ty.bits();
             (-values / 2..values).contains(&whole.into()).then(|| Const::int(ty, whole))
         }

@@ -49,7 +49,7 @@ impl Format {
         }
         while lexer.token != Token::End {
             match lexer.text() {
-                "fn" | "data" | "global" | "extern" | "export" | "summary"
+                "fn" | "data" | "static" | "global" | "extern" | "export" | "summary"
                     if lexer.ahead(1).token == Token::Name =>
                 {
                     return Ok(Format::Ir);

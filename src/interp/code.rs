@@ -4,7 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
 
 use super::externs::Native;
-use crate::ir::{Ctor, Func, Inst, Op, Type};
+use crate::ir::{Ctor, Func, Inst, Op, Type, Typing};
 
 /// An index into the frame.
 pub type Reg = u32;
@@ -59,7 +59,9 @@ macro_rules! with_hot_operations {
         $then! {
             AddInt Add I64, SubInt Sub I64, MulInt Mul I64, DivInt Div I64, RemInt Rem I64,
             EqInt Eq I64, NeInt Ne I64, LtInt Lt I64, LeInt Le I64, GtInt Gt I64, GeInt Ge I64,
-            AndBool And BOOL, OrBool Or BOOL, NotBool Not BOOL,
+            AndInt And I64, OrInt Or I64, XorInt Xor I64, NotBool Not BOOL, UltInt Ult I64, UgtInt Ugt I64,
+            ShlInt Shl I64, ShrInt Shr I64, UshrInt Ushr I64,
+            Add32 Add I32, Sub32 Sub I32, Mul32 Mul I32, Shl32 Shl I32, Shr32 Shr I32, Ushr32 Ushr I32,
             AddFloat Add F64, SubFloat Sub F64, MulFloat Mul F64, DivFloat Div F64,
             EqFloat Eq F64, LtFloat Lt F64, LeFloat Le F64, GtFloat Gt F64, GeFloat Ge F64
         }
@@ -75,6 +77,8 @@ macro_rules! define_code {
             $($hot(Regs),)*
             /// Any other scalar operation, by its index in `Routine::operations`.
             Evaluate(u16, Regs),
+            /// Keeps all but the `spare` highest bits, and fills those with the sign or with zeros.
+            Extend { signed: bool, spare: u8, to: Reg, from: Reg },
             Move { to: Reg, from: Reg },
             MoveIf { to: Reg, from: Reg, test: Reg },
             /// Copies a flag, and marks it assigned.
@@ -87,6 +91,19 @@ macro_rules! define_code {
             Load { to: Reg, pointer: Reg },
             Store { pointer: Reg, from: Reg },
             Free { pointer: Reg },
+            Alloca { to: Reg, size: Reg },
+            /// Adds the second operand times this stride to the first.
+            Index(u16, Regs),
+            Load8 { to: Reg, pointer: Reg },
+            Load32 { to: Reg, pointer: Reg },
+            Load64 { to: Reg, pointer: Reg },
+            LoadBytes { ty: Type, to: Reg, pointer: Reg },
+            Store8 { pointer: Reg, from: Reg },
+            Store32 { pointer: Reg, from: Reg },
+            Store64 { pointer: Reg, from: Reg },
+            StoreBytes { ty: Type, pointer: Reg, from: Reg },
+            /// By its index in `Routine::loose_calls`, with the counted list of its results.
+            CallLoosely { call: u32, list: u32 },
             Print { from: Reg, ty: Type, spaced: bool },
             EndLine,
             Make { how: Making, to: Reg, shape: u32, list: u32 },
@@ -123,7 +140,9 @@ macro_rules! define_code {
 
         impl Code {
             pub fn hot(op: Op, ty: Type, regs: Regs) -> Option<Code> {
-                match (op, ty) {
+                // Registers are sign-extended, so these do not depend on the width.
+                let any_width = matches!(op, Op::And | Op::Or | Op::Xor) || matches!(op.info().typing, Typing::Compare(_));
+                match (op, if any_width && !ty.is_float() { Type::I64 } else { ty }) {
                     $((Op::$op, Type::$ty) => Some(Code::$hot(regs)),)*
                     _ => None,
                 }
@@ -132,6 +151,16 @@ macro_rules! define_code {
     };
 }
 with_hot_operations!(define_code);
+
+/// A call whose callee may turn out to have other parameters than it has arguments.
+pub struct LooseCall {
+    /// Holds the address.
+    pub callee: Reg,
+    pub args: Vec<(Reg, Type)>,
+    pub results: Vec<Type>,
+    /// The program names the callee.
+    pub is_direct: bool,
+}
 
 /// A compiled function. Its frame starts with `preset`, then come the parameters, then the rest.
 #[derive(Default)]
@@ -148,6 +177,7 @@ pub struct Routine {
     /// The registers that the collector must see.
     pub references: Vec<Reg>,
     pub lists: Vec<Reg>,
+    pub loose_calls: Vec<LooseCall>,
     /// An operation, its operands' type and its result's.
     pub operations: Vec<(Op, Type, Type)>,
     /// Each is sorted by the tested value.

@@ -39,7 +39,7 @@ pub fn routine(module: &Module, id: Func) -> Routine {
     Routine {
         code: vec![Code::Native(native), Code::Return { cost: 0, list: 0, count: func.results.len() as u32 }],
         params: params.len(),
-        frame_size: params.len(),
+        frame_size: params.len() + usize::from(func.variadic),
         lists: vec![0],
         ..Routine::default()
     }

@@ -1,5 +1,6 @@
 //! Runs a module. Functions are compiled to register code first; calls use an explicit stack.
 
+mod bytes;
 mod cells;
 mod code;
 mod compare;
@@ -71,7 +72,7 @@ pub enum Cause {
     /// The run came to its end with memory still allocated.
     Leak,
     Limit,
-    /// It needs an extern that the interpreter does not provide.
+    /// It needs an extern that the interpreter does not provide, or reached an opaque operation.
     Missing,
 }
 

@@ -21,7 +21,7 @@ pub fn show(
     while output.len() <= limit {
         match next.take() {
             Some((ty, bits)) if !types.is_object(ty) => {
-                shows_address |= types.pointee(ty).is_some();
+                shows_address |= types.pointee(ty).is_some() || (ty == Type::PTR && bits != 0);
                 scalar(output, ty, bits);
             }
             Some((_, bits)) if bits & 1 == 1 => output.push_str(&types.ctors[Ctor::of_tag(bits)].name),
@@ -72,7 +72,7 @@ fn scalar(output: &mut String, ty: Type, bits: u64) {
     match ty {
         Type::CHAR => output.extend(char::from_u32(bits as u32)),
         _ if ty.is_float() => output.push_str(&float(f64::from_bits(bits))),
-        _ if ty.scalar_name().is_some() => {
+        _ if ty.scalar_name().is_some() && (ty != Type::PTR || bits == 0) => {
             write!(output, "{}", Const { ty, bits }).expect("a String takes any text")
         }
         _ => write!(output, "{bits:#x}").expect("a String takes any text"),

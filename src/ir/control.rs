@@ -15,7 +15,7 @@ pub enum Invoke {
 }
 
 impl Op {
-    /// `None` for a call that is already wrapped.
+    /// `None` for a call that is already wrapped, or that no exception can leave.
     pub fn invoke(self) -> Option<Invoke> {
         Some(match self {
             Op::Call(callee) => Invoke::Call(callee),

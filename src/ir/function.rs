@@ -4,11 +4,14 @@
 use std::iter::successors;
 use std::mem::replace;
 use std::ops::Index;
+use std::rc::Rc;
 
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Block, Const, Edge, Inst, InstData, Name, Op, Operand, Regions, Slot, Span, Type, Value};
+use super::{
+    Block, Const, Edge, Inst, InstData, Name, Op, Operand, Promises, Regions, Slot, Span, Static, Type, Value,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Def {
@@ -76,13 +79,15 @@ pub enum Role {
     MutableGlobal,
     /// Only a signature, which `perform` and `clause` name.
     Effect,
+    /// Bytes at a fixed address. Having no blocks, it is an extern even if it has contents.
+    Static,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Linkage {
     #[default]
     Private,
-    /// `main`; or anything in a text that has no `main` and exports nothing.
+    /// `main`; a function whose address is taken; or anything in a text that has no `main` and exports nothing.
     Root,
     Export,
     /// Another unit's export, with a copy of its body.
@@ -102,6 +107,11 @@ pub struct Function {
     pub role: Role,
     pub linkage: Linkage,
     pub removed: bool,
+    /// A call may pass more arguments than it has parameters.
+    pub variadic: bool,
+    pub promises: Promises,
+    /// Of a static that is defined here.
+    pub contents: Option<Rc<Static>>,
     pub values: PrimaryMap<Value, ValueData>,
     insts: PrimaryMap<Inst, InstData>,
     places: PrimaryMap<Inst, Place>,
@@ -261,6 +271,7 @@ impl Function {
             Operand::Value(value) => self[value].ty,
             Operand::Const(constant) => constant.ty,
             Operand::Undef(ty) => ty,
+            Operand::Address(..) => Type::PTR,
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use smallvec::SmallVec;
 
-use super::{Block, Op, Span, Type, Value, escape};
+use super::{Block, Func, Op, Span, Type, Value, escape};
 
 /// Integers are sign-extended to 64 bits, and an `f32` is held as the `f64` of the same value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -52,6 +52,7 @@ impl Display for Const {
         let float = f64::from_bits(self.bits);
         match self.ty {
             Type::BOOL => (self.bits != 0).fmt(out),
+            Type::PTR if self.bits == 0 => out.write_str("null"),
             Type::UNIT => out.write_str("unit"),
             Type::CHAR => write!(out, "'{}'", escape(char::from_u32(self.bits as u32).unwrap_or('?'), '\'')),
             Type::F32 | Type::F64 if float.is_nan() => out.write_str("nan"),
@@ -75,6 +76,8 @@ pub enum Operand {
     Value(Value),
     Const(Const),
     Undef(Type),
+    /// So many bytes past the start of a static or a function. Only a run knows the number.
+    Address(Func, i64),
 }
 
 impl Operand {
@@ -83,6 +86,11 @@ impl Operand {
             Operand::Value(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// The static or function that it points into.
+    pub fn item(self) -> Option<Func> {
+        if let Operand::Address(item, _) = self { Some(item) } else { None }
     }
 
     pub fn constant(self) -> Option<Const> {

@@ -49,14 +49,14 @@ pub fn evaluate(op: Op, ty: Type, to: Type, a: u64, b: u64) -> Result<u64, Arith
 }
 
 #[inline(always)]
-fn unsigned(ty: Type, number: i64) -> u64 {
+pub(super) fn unsigned(ty: Type, number: i64) -> u64 {
     number as u64 & (u64::MAX >> (64 - ty.bits()))
 }
 
 #[inline(always)]
 fn on_ints(op: Op, ty: Type, a: i64, b: i64) -> Result<u64, ArithmeticFault> {
     let (ua, ub) = (unsigned(ty, a), unsigned(ty, b));
-    let shift = ub as u32 % ty.bits();
+    let shift = ub % u64::from(ty.bits());
     let number = match op {
         Op::Div | Op::Rem | Op::Udiv | Op::Urem if b == 0 => return Err(ArithmeticFault::DivisionByZero),
         Op::Add => a.wrapping_add(b),
@@ -138,7 +138,8 @@ fn saturate(float: f64, to: Type, signed: bool) -> i128 {
     (float as i128).clamp(lowest, lowest + values - 1)
 }
 
-fn reinterpret(from: Type, to: Type, bits: u64) -> u64 {
+#[inline(always)]
+pub(super) fn reinterpret(from: Type, to: Type, bits: u64) -> u64 {
     let raw = if from == Type::F32 { (f64::from_bits(bits) as f32).to_bits().into() } else { bits };
     match to {
         Type::F32 => Const::float(to, f32::from_bits(raw as u32).into()).bits,

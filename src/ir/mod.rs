@@ -2,6 +2,7 @@
 //!
 //! Entities are 32-bit ids into their function. An id is never reused: a removed entity is only detached.
 
+mod bytes;
 mod control;
 mod datatypes;
 mod function;
@@ -12,6 +13,7 @@ mod nesting;
 mod ops;
 mod places;
 mod source;
+mod statics;
 mod types;
 mod typing;
 
@@ -19,16 +21,18 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, entity_impl};
 
+pub use bytes::{Annotation, Annotations, Promises};
 pub use control::Invoke;
 pub use datatypes::{Constructor, Datatype};
 pub use function::{BlockData, Def, Function, Linkage, Role, ValueData};
 pub use inst::{Const, Edge, InstData, Operand, Slot};
 pub use meaning::{ArithmeticFault, evaluate};
-pub use names::{FreshNames, Name, Names, escape, is_name_part, is_name_start};
+pub use names::{FreshNames, Name, Names, Text, escape, is_name_part, is_name_start, quoted};
 pub use nesting::NESTING_LIMIT;
 pub use ops::{Class, Effect, Member, Op, OpInfo, Typing};
 pub use places::{Hold, Path, Projection, Regions};
 pub use source::{Diagnostic, Span};
+pub use statics::{Piece, Static};
 pub use types::{Field, MOST_FIELDS, Type, TypeData, Types};
 pub use typing::Yield;
 
@@ -53,6 +57,7 @@ pub struct Module {
     pub types: Types,
     /// Externs and globals too: a global is the function that computes its first value.
     pub functions: PrimaryMap<Func, Function>,
+    pub annotations: Annotations,
 }
 
 impl Module {

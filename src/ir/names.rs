@@ -1,6 +1,7 @@
 //! Names of functions, blocks and values. `total.2` is stored as the stem `total` and the version 2.
 
 use std::fmt::{self, Display, Write};
+use std::ops::Index;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -21,6 +22,10 @@ impl Name {
     }
 }
 
+/// Words that name nothing, such as what an opaque operation is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Text(u32);
+
 #[derive(Clone)]
 pub struct Names {
     stems: IndexSet<Box<str>, FxBuildHasher>,
@@ -40,8 +45,11 @@ impl Names {
         let versioned = text.rsplit_once('.').filter(|(_, digits)| !digits.starts_with(['0', '+']));
         let (stem, version) =
             versioned.and_then(|(stem, digits)| Some((stem, digits.parse().ok()?))).unwrap_or((text, 0));
-        let index = self.stems.get_index_of(stem).unwrap_or_else(|| self.stems.insert_full(stem.into()).0);
-        Name { stem: index as u32, version }
+        Name { stem: self.text(stem).0, version }
+    }
+
+    pub fn text(&mut self, text: &str) -> Text {
+        Text(self.stems.get_index_of(text).unwrap_or_else(|| self.stems.insert_full(text.into()).0) as u32)
     }
 
     /// `outer_inner`, without their versions.
@@ -75,6 +83,14 @@ impl Names {
     }
 }
 
+impl Index<Text> for Names {
+    type Output = str;
+
+    fn index(&self, text: Text) -> &str {
+        &self.stems[text.0 as usize]
+    }
+}
+
 pub fn is_name_start(letter: char) -> bool {
     letter.is_alphabetic() || letter == '_' || letter == '%'
 }
@@ -89,6 +105,23 @@ pub fn escape(letter: char, quote: char) -> impl Display {
         '`' => letter.escape_unicode().fmt(out),
         '"' | '\'' if letter != quote => out.write_char(letter),
         _ => letter.escape_debug().fmt(out),
+    })
+}
+
+/// Any bytes in double quotes, with `\xff` for those that are no text.
+pub fn quoted(bytes: &[u8]) -> impl Display {
+    fmt::from_fn(move |out| {
+        out.write_char('"')?;
+        for chunk in bytes.utf8_chunks() {
+            chunk.valid().chars().try_for_each(|letter| match letter {
+                '\x01'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\x7f' => {
+                    write!(out, "\\x{:02x}", letter as u8)
+                }
+                _ => escape(letter, '"').fmt(out),
+            })?;
+            chunk.invalid().iter().try_for_each(|byte| write!(out, "\\x{byte:02x}"))?;
+        }
+        out.write_char('"')
     })
 }
 

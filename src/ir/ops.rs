@@ -2,7 +2,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Ctor, Field, Func, Invoke, Path, Type};
+use super::{Ctor, Field, Func, Invoke, Path, Text, Type};
 
 pub struct OpInfo {
     pub name: &'static str,
@@ -37,7 +37,11 @@ pub enum Class {
     Number,
     /// Integers and bool.
     Bits,
-    /// Numbers, char and bool.
+    /// Integers and addresses.
+    Unsigned,
+    /// Numbers and addresses.
+    Word,
+    /// Numbers, char, bool and addresses.
     Scalar,
 }
 
@@ -62,15 +66,17 @@ impl Class {
             Class::Int => ty.is_int(),
             Class::Number => ty.is_int() || ty.is_float(),
             Class::Bits => ty.is_int() || ty == Type::BOOL,
-            Class::Scalar => ty.is_int() || ty.is_float() || ty == Type::BOOL || ty == Type::CHAR,
+            Class::Unsigned => ty.is_int() || ty == Type::PTR,
+            Class::Word => ty.is_int() || ty.is_float() || ty == Type::PTR,
+            Class::Scalar => ty.is_storable() || ty == Type::CHAR,
         }
     }
 
     pub fn describe(self) -> &'static str {
         match self {
             Class::Any => "any value",
-            Class::Int => "integers",
-            Class::Number => "integers or floats",
+            Class::Int | Class::Unsigned => "integers",
+            Class::Number | Class::Word => "integers or floats",
             Class::Bits => "integers or bools",
             Class::Scalar => "numbers, chars or bools",
         }
@@ -161,12 +167,12 @@ operations! {
         Le          "le"          Compare(Scalar), Pure;
         Gt          "gt"          Compare(Scalar), Pure;
         Ge          "ge"          Compare(Scalar), Pure;
-        Ult         "ult"         Compare(Int),    Pure;
-        Ule         "ule"         Compare(Int),    Pure;
-        Ugt         "ugt"         Compare(Int),    Pure;
-        Uge         "uge"         Compare(Int),    Pure;
+        Ult         "ult"         Compare(Unsigned), Pure;
+        Ule         "ule"         Compare(Unsigned), Pure;
+        Ugt         "ugt"         Compare(Unsigned), Pure;
+        Uge         "uge"         Compare(Unsigned), Pure;
         Cast        "cast"        Convert(Scalar), Faults;
-        Ucast       "ucast"       Convert(Number), Pure;
+        Ucast       "ucast"       Convert(Word),   Pure;
         Bitcast     "bitcast"     Convert(Number), Pure;
         Select      "select"      Own(3),          Pure;
         Alloc       "alloc"       Allocate,        Allocates;
@@ -175,6 +181,11 @@ operations! {
         Load        "load"        Own(1),          Reads;
         Store       "store"       Own(2),          Acts;
         Free        "free"        Own(1),          Acts;
+        Alloca      "alloca"      Own(1),          Allocates;
+        Offset      "offset"      Variadic,        Pure;
+        VarArgs     "varargs"     Own(0),          Pure;
+        CallPtr     "callptr"     Variadic,        Acts;
+        Threw       "threw"       Own(0),          Acts;
         Array       "array"       Variadic,        Allocates;
         Length      "length"      Own(1),          Pure;
         Freeze      "freeze"      Own(1),          Reads;
@@ -239,6 +250,12 @@ operations! {
         Lend(Path)       "&mut"      Own(1),   Reads;
         Assign(Path)     ":="        Own(2),   Acts;
         Dead(Path)       "dead"      Own(1),   Acts;
+        // These hold the type of the bytes.
+        LoadBytes(Type)     "load"           Own(1),   Reads;
+        StoreBytes(Type)    "store"          Own(2),   Acts;
+        VolatileLoad(Type)  "volatile load"  Own(1),   Acts;
+        VolatileStore(Type) "volatile store" Own(2),   Acts;
+        Opaque(Text)        "opaque"         Variadic, Acts;
     }
 }
 
@@ -262,7 +279,7 @@ impl Op {
 
     /// A call of any kind that is neither in a `try` nor `checked`.
     pub fn is_call(self) -> bool {
-        self.invoke().is_some()
+        self.invoke().is_some() || self.is_blind_call()
     }
 
     /// It makes a new object from its operands.

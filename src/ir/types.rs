@@ -8,7 +8,7 @@ use cranelift_entity::PrimaryMap;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Const, Constructor, Ctor, Data, Datatype, Hold, Projection, Span};
+use super::{Const, Constructor, Ctor, Data, Datatype, Hold, Projection, Span, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
@@ -26,6 +26,8 @@ pub const MOST_FIELDS: usize = 32;
 pub enum TypeData {
     Scalar(&'static str),
     Ptr(Type),
+    /// Another format's type, by its spelling there. Its values can only be passed on.
+    Opaque(Box<str>),
     Tuple(Box<[Field]>),
     /// Holds its row: the fields of one element, as an immutable tuple type. They lie in line.
     Array(Type),
@@ -48,7 +50,7 @@ impl TypeData {
     /// The types directly inside it. A datatype is known by its name, and has none.
     pub fn parts(&self) -> Vec<Type> {
         match self {
-            Self::Scalar(_) | Self::Data(_) => Vec::new(),
+            Self::Scalar(_) | Self::Opaque(_) | Self::Data(_) => Vec::new(),
             Self::Ptr(part)
             | Self::Array(part)
             | Self::Vector(part)
@@ -66,30 +68,46 @@ impl TypeData {
     }
 }
 
-const SCALARS: [&str; 12] =
-    ["bool", "i8", "i16", "i32", "i64", "f32", "f64", "char", "unit", "?", "{integer}", "{float}"];
+/// An integer type's id is its width.
+#[rustfmt::skip]
+const SCALARS: [&str; 73] = [
+    "bool",
+    "i1", "i2", "i3", "i4", "i5", "i6", "i7", "i8", "i9", "i10", "i11", "i12", "i13",
+    "i14", "i15", "i16", "i17", "i18", "i19", "i20", "i21", "i22", "i23", "i24", "i25", "i26",
+    "i27", "i28", "i29", "i30", "i31", "i32", "i33", "i34", "i35", "i36", "i37", "i38", "i39",
+    "i40", "i41", "i42", "i43", "i44", "i45", "i46", "i47", "i48", "i49", "i50", "i51", "i52",
+    "i53", "i54", "i55", "i56", "i57", "i58", "i59", "i60", "i61", "i62", "i63", "i64",
+    "f32", "f64", "char", "unit", "ptr", "?", "{integer}", "{float}",
+];
 
 impl Type {
     pub const BOOL: Type = Type(0);
-    pub const I8: Type = Type(1);
-    pub const I16: Type = Type(2);
-    pub const I32: Type = Type(3);
-    pub const I64: Type = Type(4);
-    pub const F32: Type = Type(5);
-    pub const F64: Type = Type(6);
-    pub const CHAR: Type = Type(7);
-    pub const UNIT: Type = Type(8);
+    pub const I8: Type = Type(8);
+    pub const I16: Type = Type(16);
+    pub const I32: Type = Type(32);
+    pub const I64: Type = Type(64);
+    pub const F32: Type = Type(65);
+    pub const F64: Type = Type(66);
+    pub const CHAR: Type = Type(67);
+    pub const UNIT: Type = Type(68);
+    /// The address of a byte.
+    pub const PTR: Type = Type(69);
     // These three exist only while a text is being read.
-    pub const UNKNOWN: Type = Type(9);
-    pub const INT_LITERAL: Type = Type(10);
-    pub const FLOAT_LITERAL: Type = Type(11);
+    pub const UNKNOWN: Type = Type(70);
+    pub const INT_LITERAL: Type = Type(71);
+    pub const FLOAT_LITERAL: Type = Type(72);
 
+    /// The usual ones, to suggest.
     pub fn scalar_names() -> &'static [&'static str] {
-        &SCALARS[..=Type::UNIT.0 as usize]
+        &["bool", "i8", "i16", "i32", "i64", "f32", "f64", "char", "unit"]
     }
 
     pub fn scalar(name: &str) -> Option<Type> {
-        Type::scalar_names().iter().position(|&scalar| scalar == name).map(|index| Type(index as u32))
+        SCALARS[..=Type::PTR.0 as usize].iter().rposition(|&scalar| scalar == name).map(|id| Type(id as u32))
+    }
+
+    pub fn int(bits: u32) -> Option<Type> {
+        Some(Type(bits)).filter(|ty| ty.is_int())
     }
 
     pub fn scalar_name(self) -> Option<&'static str> {
@@ -105,7 +123,7 @@ impl Type {
     }
 
     pub fn is_int(self) -> bool {
-        matches!(self, Type::I8 | Type::I16 | Type::I32 | Type::I64)
+        (1..=64).contains(&self.0)
     }
 
     pub fn is_float(self) -> bool {
@@ -115,10 +133,8 @@ impl Type {
     pub fn bits(self) -> u32 {
         match self {
             Type::BOOL => 1,
-            Type::I8 => 8,
-            Type::I16 => 16,
-            Type::I32 | Type::F32 | Type::CHAR => 32,
-            _ => 64,
+            Type::F32 | Type::CHAR => 32,
+            Type(id) => id.min(64),
         }
     }
 }
@@ -205,7 +221,7 @@ impl Types {
 
     /// Its values live in the collected heap.
     pub fn is_object(&self, ty: Type) -> bool {
-        !matches!(self[ty], TypeData::Scalar(_) | TypeData::Ptr(_))
+        !matches!(self[ty], TypeData::Scalar(_) | TypeData::Opaque(_) | TypeData::Ptr(_))
     }
 
     /// A tuple whose fields are all immutable, so that nothing can tell it from its fields.
@@ -305,6 +321,7 @@ impl Types {
             |types: &[Type]| types.iter().map(|&ty| self.show(ty).to_string()).collect::<Vec<_>>().join(", ");
         fmt::from_fn(move |out| match self[ty] {
             TypeData::Scalar(name) => out.write_str(name),
+            TypeData::Opaque(ref text) => write!(out, "opaque<{}>", quoted(text.as_bytes())),
             TypeData::Data(data) => out.write_str(&self.datatypes[data].name),
             TypeData::Ptr(pointee) => write!(out, "ptr<{}>", self.show(pointee)),
             TypeData::Weak(target) => write!(out, "weak<{}>", self.show(target)),

@@ -50,7 +50,7 @@ impl InstData {
     pub fn gives_result(&self) -> bool {
         let of_runtime = matches!(self.op, Op::Unwind | Op::Leave | Op::Capture(_) | Op::Reinstate);
         of_runtime
-            || matches!(self.op, Op::Move(_))
+            || matches!(self.op, Op::Move(_) | Op::VolatileLoad(_) | Op::Threw)
             || (self.op != Op::Nop && self.op.info().effect != Effect::Acts)
     }
 }
@@ -70,6 +70,9 @@ impl Module {
             (Op::Alloc | Op::Slot | Op::Keep | Op::Array, 0) | (Op::PtrAdd | Op::At(_) | Op::SetAt(_), 1) => {
                 Some(Type::I64)
             }
+            (Op::Offset | Op::CallPtr, 0) => Some(Type::PTR),
+            (Op::Offset | Op::Alloca, _) => Some(Type::I64),
+            (op, _) if let Some(ty) = op.byte_access() => Some(if index == 0 { Type::PTR } else { ty }),
             (Op::Store, 1) => self.types.pointee(func.type_of(inst.args[0])),
             (Op::Ret, _) => func.results.get(index).copied(),
             (Op::Call(callee) | Op::Closure(callee), _) => self[callee].param_types().nth(index),
@@ -180,6 +183,9 @@ impl Module {
             Op::WeakGet => self.types[first()?].parts().first().copied(),
             Op::Length => Some(Type::I64),
             Op::PtrAdd => first(),
+            Op::Alloca | Op::Offset | Op::VarArgs => Some(Type::PTR),
+            Op::LoadBytes(ty) | Op::VolatileLoad(ty) => Some(ty),
+            Op::Threw => Some(Type::BOOL),
             Op::Load => self.types.pointee(first()?),
             op if op == Op::Alive || matches!(op.info().typing, Typing::Compare(_)) => Some(Type::BOOL),
             _ => inst.uniform_args().iter().find_map(known),
@@ -214,6 +220,7 @@ impl Module {
                 Effect::Reads
             }
             Op::Global(global) if self[global].role == Role::MutableGlobal => Effect::Reads,
+            Op::Cast if inst.result().is_some_and(|result| func[result].ty != Type::CHAR) => Effect::Pure,
             op => op.info().effect,
         }
     }

@@ -18,7 +18,7 @@ fn blocks(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn programs_print_the_block_that_follows_them() {
-    for path in ["docs/ir.md", "docs/bril.md", "docs/effects.md"] {
+    for path in ["docs/ir.md", "docs/bytes.md", "docs/bril.md", "docs/effects.md"] {
         let page = page(path);
         let blocks = blocks(&page);
         let examples: Vec<_> = blocks.windows(2).filter(|pair| matches!(pair[0].0, "pw" | "bril")).collect();
@@ -46,7 +46,7 @@ fn commands_print_what_is_shown() {
 
 #[test]
 fn every_operation_is_described() {
-    let page = page("docs/ir.md");
+    let page = page("docs/ir.md") + &page("docs/bytes.md");
     Op::PLAIN.iter().for_each(|op| assert_has(&page, &format!("`{}", op.name())));
 }
 

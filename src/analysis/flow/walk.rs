@@ -103,10 +103,14 @@ impl Visit<'_, '_> {
                 let gives: Vec<_> = (0..module[callee].results.len())
                     .map(|index| self.solver.result(callee, index))
                     .collect();
-                args.clone().for_each(|index| self.pass(index, params[index], PARAMETER));
+                args.clone().for_each(|index| match params.get(index) {
+                    Some(&param) => self.pass(index, param, PARAMETER),
+                    None => self.pin_arg(index),
+                });
                 let is_call = data.op.inner().is_call();
                 results.filter(|_| is_call).for_each(|index| self.receive(index, gives[index], RESULT));
-                for (index, &open) in params[args.end..].iter().chain(&gives).enumerate().filter(|_| !is_call)
+                for (index, &open) in
+                    params.iter().skip(args.end).chain(&gives).enumerate().filter(|_| !is_call)
                 {
                     let part = self.solver.part(made, None, index);
                     let side = if args.end + index < params.len() { "takes" } else { "returns" };

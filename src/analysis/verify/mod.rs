@@ -11,6 +11,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
+mod bytes;
 mod control;
 mod objects;
 mod places;
@@ -145,6 +146,7 @@ impl Verifier<'_> {
         if inst.operands().any(|(_, operand)| operand == Operand::Undef(Type::UNKNOWN)) {
             return Err(untyped(inst.span));
         }
+        self.byte_operands(inst)?;
         self.operand_kinds(inst)?;
         self.control_operands(inst)?;
         self.object_operands(inst)?;
@@ -187,6 +189,9 @@ impl Verifier<'_> {
         let (args, edges) = match (op, op.info().typing) {
             (Op::Raise, _) => (1, 0),
             (Op::Capture(effect), _) => (self.module[effect].params.len() + 1, 0),
+            (Op::Call(callee), _) if self.module[callee].variadic => {
+                (self.module[callee].params.len().max(inst.args.len()), 0)
+            }
             (Op::Call(callee) | Op::Perform(callee), _) => (self.module[callee].params.len(), 0),
             (Op::Ret, _) => (self.func.results.len(), 0),
             (Op::Closure(callee), _) => (inst.args.len().min(self.module[callee].params.len()), 0),
@@ -246,7 +251,15 @@ impl Verifier<'_> {
             })
         };
         match (inst.op, inst.op.info().typing) {
-            (Op::Load | Op::Store | Op::Free | Op::PtrAdd, _) => takes(is_pointer(ty), "a pointer"),
+            (Op::Load | Op::Store | Op::Free | Op::PtrAdd, _) => {
+                takes(is_pointer(ty), "a pointer").map_err(|error| {
+                    error.maybe_help(
+                        (ty == Type::PTR).then(|| {
+                            "bytes have `load<T>`, `store<T>`, `offset` and the extern `free`".into()
+                        }),
+                    )
+                })
+            }
             (Op::Switch, _) => {
                 let fix = self.module.types.datatype(ty).map(|_| "branch on a datatype with `case`".into());
                 takes(Class::Scalar.admits(ty) && !ty.is_float(), "an integer, a char or a bool")
@@ -321,6 +334,7 @@ impl Verifier<'_> {
             }
             Operand::Const(constant) => format!("`{}`", self.module.types.show_const(constant)),
             Operand::Undef(_) => "`undef`".into(),
+            Operand::Address(item, _) => format!("`@{}`", self.module.func_name(item)),
         }
     }
 

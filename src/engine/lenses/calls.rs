@@ -33,7 +33,7 @@ impl Session {
         let module = self.history.seek(step.saturating_sub(1));
         let before = calls_in(module);
         let functions =
-            module.items().filter(|&func| !module[func].is_global() && module[func].role != Role::Effect);
+            module.items().filter(|&func| matches!(module[func].role, Role::Function | Role::NoInline));
         let mut nodes: IndexSet<Func> = module.find("main").into_iter().chain(functions).collect();
         let now = calls_in(self.history.seek(step));
         let edges: IndexSet<(Func, Func, bool)> = before.keys().chain(now.keys()).copied().collect();

@@ -10,6 +10,7 @@ use crate::ir::*;
 impl ModuleBuilder {
     pub(super) fn link(&mut self) {
         let by_name = self.definitions();
+        self.link_addresses(&by_name);
         for &Call { caller, inst, callee, span } in &self.calls {
             let mut linked = self.module[caller][inst].clone();
             if let Some((&callee, target)) = by_name.get(&callee).zip(linked.op.target_mut()) {
@@ -63,8 +64,9 @@ impl ModuleBuilder {
             };
             let (first, second) = (&self.module[*entry.get()], &self.module[later]);
             let name = self.module.func_name(later);
-            let kind = |func: &Function| func.is_global().then_some(func.role);
+            let kind = |func: &Function| (func.is_global() || func.role == Role::Static).then_some(func.role);
             let alike = first.param_types().eq(second.param_types())
+                && (first.variadic, &first.contents) == (second.variadic, &second.contents)
                 && (&first.results, kind(first)) == (&second.results, kind(second));
             let repeat = match (first.linkage, second.linkage) {
                 (Linkage::Extern, Linkage::Summary | Linkage::Export) if alike => entry.insert(later),

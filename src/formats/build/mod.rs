@@ -1,5 +1,6 @@
 //! What every reader needs: names to entities, φ-functions to parameters, inferred types, a verified module.
 
+mod addresses;
 mod cells;
 mod function;
 mod infer;
@@ -8,6 +9,9 @@ mod phis;
 
 pub use function::FunctionBuilder;
 pub use phis::{Phi, PhiRules};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::analysis::verify_function;
 use crate::ir::*;
@@ -20,6 +24,8 @@ pub struct ModuleBuilder {
     /// The functions that had no error so far.
     sound: Vec<Func>,
     calls: Vec<Call>,
+    /// Each name whose address is taken, and where it first is.
+    addressed: IndexMap<Name, Span, FxBuildHasher>,
     /// Set when a signature could not be read. Calls are then left unchecked.
     pub lost_signature: bool,
 }

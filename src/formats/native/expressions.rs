@@ -1,5 +1,6 @@
 //! Literals and nested operations. Nesting is only notation: each operation becomes one instruction.
 
+use super::bytes::TYPED;
 use super::parser::{Parser, Word};
 use super::places::forbid_regions;
 use super::types::{self, pointer_to};
@@ -18,7 +19,7 @@ impl<'s> Parser<'s, '_> {
         if self.in_signature { Ok(ty) } else { forbid_regions(start, &self.lexer).map(|()| ty) }
     }
 
-    fn type_argument(&mut self) -> Parsed<Type> {
+    pub(super) fn type_argument(&mut self) -> Parsed<Type> {
         types::type_argument(&mut self.lexer, &mut self.build.owner.module.types, 0)
     }
 
@@ -46,13 +47,16 @@ impl<'s> Parser<'s, '_> {
         let word = self.lexer.text();
         match (self.lexer.token, self.lexer.ahead(1).token) {
             _ if self.at_place_operation() => true,
-            (Token::Symbol('@'), _) | (Token::Name, Token::Symbol('(')) => true,
+            (Token::Symbol('@'), _) => !self.at_address(),
+            (Token::Name, Token::Symbol('(')) => true,
             (Token::Name, Token::Symbol('<')) => {
-                INDEXED.contains(&word) || Op::named(word).is_some_and(Op::takes_type)
+                INDEXED.contains(&word)
+                    || TYPED.contains(&word)
+                    || Op::named(word).is_some_and(Op::takes_type)
             }
             (Token::Name, next) => {
                 word == "call"
-                    || (matches!(word, "closure" | "perform" | "clause" | "capture" | "checked")
+                    || (matches!(word, "closure" | "perform" | "clause" | "capture" | "checked" | "volatile")
                         && matches!(next, Token::Name | Token::Quoted))
             }
             _ => false,
@@ -78,6 +82,8 @@ impl<'s> Parser<'s, '_> {
                 self.lexer.advance();
                 Const::float(Type::FLOAT_LITERAL, f64::NEG_INFINITY)
             }
+            (Token::Symbol('@'), _) => return self.address(),
+            (Token::Name, "null") if !self.binds_null => Const::NULL,
             (Token::Name, "undef") => {
                 self.lexer.advance();
                 return Ok(Operand::Undef(if self.lexer.at('<') {
@@ -149,10 +155,14 @@ impl<'s> Parser<'s, '_> {
             return Ok((data.giving(results), None));
         }
         let (mut op, callee) = self.operator()?;
+        if op.is_blind_call() {
+            return self.blind_call(op, results, start, depth).map(|data| (data, None));
+        }
         let written_type = if op.takes_type() { Some(self.type_argument()?) } else { None };
         let mut fields = 0;
         let args = match op {
             Op::Global(_) => Vec::new(),
+            Op::Offset => self.offset_operands(depth)?,
             Op::Closure(_) if !self.lexer.at('(') => {
                 return Err(self
                     .lexer
@@ -207,6 +217,7 @@ impl<'s> Parser<'s, '_> {
             "perform" => return Ok((Op::Perform(unlinked), Some(self.name("an effect")?))),
             "clause" => return Ok((Op::Clause(unlinked), Some(self.name("an effect")?))),
             "capture" => return Ok((Op::Capture(unlinked), Some(self.name("an effect")?))),
+            _ if let Some(op) = self.byte_operator(&word)? => op,
             "tuple" => Op::Tuple(0),
             "field" => Op::Field(self.member()?),
             "setfield" => Op::SetField(self.member()?),

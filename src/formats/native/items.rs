@@ -1,5 +1,6 @@
 //! The top level of a text: functions, externs and globals, with their modifiers.
 
+use super::bytes::{Addressable, addressable, eat_var};
 use super::parser::{Parser, at_name, name};
 use super::types::{at_declaration, declare_types, skip_declaration};
 use crate::formats::build::{FunctionBuilder, ModuleBuilder};
@@ -12,11 +13,12 @@ pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
     declare_types(text, &mut module);
     // Without its types, the code would only give errors that follow from those.
     let types_are_sound = !module.lost_signature;
+    let addressable = addressable(text);
     lexer.skip_newlines();
     while lexer.token != Token::End && !module.is_full() && types_are_sound {
         if at_declaration(&lexer) {
             skip_declaration(&mut lexer);
-        } else if let Err(error) = item(&mut lexer, &mut module) {
+        } else if let Err(error) = item(&mut lexer, &mut module, &addressable) {
             module.report(error);
             module.lost_signature = true;
             lexer.skip_line();
@@ -28,8 +30,10 @@ pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
 }
 
 pub(super) fn at_item(lexer: &Lexer) -> bool {
-    let starts =
-        matches!(lexer.text(), "fn" | "global" | "export" | "extern" | "summary" | "noinline" | "effect");
+    let starts = matches!(
+        lexer.text(),
+        "fn" | "global" | "static" | "export" | "extern" | "summary" | "noinline" | "effect"
+    );
     starts && lexer.token == Token::Name && at_name(&lexer.ahead(1))
 }
 
@@ -40,7 +44,7 @@ pub(super) fn brace_closes_next(lexer: &Lexer) -> bool {
     brace.at('}')
 }
 
-fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
+fn item<'s>(lexer: &mut Lexer<'s>, module: &mut ModuleBuilder, addressable: &Addressable<'s>) -> Parsed<()> {
     const LINKAGES: [(&str, Linkage); 3] =
         [("export", Linkage::Export), ("extern", Linkage::Extern), ("summary", Linkage::Summary)];
     let linkage = LINKAGES
@@ -52,8 +56,10 @@ fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
     let role = if is_effect {
         module.module.types.complete_exceptions();
         Role::Effect
+    } else if lexer.eat_word("static") {
+        Role::Static
     } else if lexer.eat_word("global") {
-        if at_name(&lexer.ahead(1)) && lexer.eat_word("var") { Role::MutableGlobal } else { Role::Global }
+        if eat_var(lexer) { Role::MutableGlobal } else { Role::Global }
     } else {
         let role = if lexer.eat_word("noinline") { Role::NoInline } else { Role::Function };
         if !lexer.eat_word("fn") {
@@ -71,11 +77,18 @@ fn item(lexer: &mut Lexer, module: &mut ModuleBuilder) -> Parsed<()> {
     if role == Role::Global && lexer.at_word("mut") && at_name(&lexer.ahead(1)) {
         return Err(lexer.unexpected("a name").help("a global that can be assigned is a `global var`"));
     }
+    let mutable = role == Role::Static && eat_var(lexer);
     let (name, span) = name(lexer, "a name")?;
     let mut build = FunctionBuilder::new(module, &name, span);
-    (build.func.role, build.func.linkage) = (role, linkage);
-    let mut parser = Parser::new(*lexer, build);
-    let read = if parser.build.func.is_global() { parser.global() } else { parser.function() };
+    (build.func.role, build.func.linkage) =
+        (role, if role == Role::Static { Linkage::Extern } else { linkage });
+    let mut parser = Parser::new(*lexer, build, addressable);
+    let read = match role {
+        Role::Static if linkage == Linkage::Extern => parser.end_of_line(),
+        Role::Static => parser.contents(mutable),
+        Role::Global | Role::MutableGlobal => parser.global(),
+        _ => parser.function(),
+    };
     *lexer = parser.lexer;
     parser.build.finish();
     read
@@ -89,7 +102,7 @@ impl Parser<'_, '_> {
         }
         self.in_signature = true;
         if self.lexer.at('(') {
-            self.build.func.params = self.bracketed(Self::parameter)?;
+            self.build.func.params = self.parameters()?;
         }
         if self.lexer.token == Token::Arrow {
             self.lexer.advance();
@@ -98,6 +111,7 @@ impl Parser<'_, '_> {
             self.keep_regions(start, None)?;
         }
         self.in_signature = false;
+        self.promises()?;
         if self.build.func.role == Role::Effect && self.build.func.results.len() != 1 {
             let error = Diagnostic::new(self.build.func.span, "an effect gives exactly one result");
             return Err(error.help("write it like `effect Yield(x: i64) -> unit`"));

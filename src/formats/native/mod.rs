@@ -1,5 +1,6 @@
 //! Our own IR as text. `docs/ir.md` describes it.
 
+mod bytes;
 mod expressions;
 mod items;
 mod modules;

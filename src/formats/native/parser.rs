@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::bytes::{Addressable, eat_var};
 use super::expressions::unexpected_after_operand;
 use super::items::{at_item, brace_closes_next};
 use super::types::at_declaration;
@@ -78,11 +79,14 @@ pub(super) struct Parser<'s, 'm> {
     pub in_signature: bool,
     /// Second and later definitions, which only a var may have.
     redefined: Vec<(Value, Span)>,
+    pub addressable: &'m Addressable<'s>,
+    /// The function has a value of that name, which hides the literal.
+    pub binds_null: bool,
 }
 
 impl<'s, 'm> Parser<'s, 'm> {
-    pub fn new(lexer: Lexer<'s>, build: FunctionBuilder<'m>) -> Self {
-        Self { lexer, build, in_signature: false, redefined: Vec::new() }
+    pub fn new(lexer: Lexer<'s>, build: FunctionBuilder<'m>, addressable: &'m Addressable<'s>) -> Self {
+        Self { lexer, build, in_signature: false, redefined: Vec::new(), addressable, binds_null: false }
     }
 
     pub fn name(&mut self, of: &str) -> Parsed<Word<'s>> {
@@ -103,7 +107,7 @@ impl<'s, 'm> Parser<'s, 'm> {
     }
 
     pub fn parameter(&mut self) -> Parsed<Value> {
-        let is_var = self.eat_var();
+        let is_var = eat_var(&mut self.lexer);
         let (start, param) = (self.lexer, self.binding(true)?);
         self.keep_regions(start, Some(param))?;
         self.build.func.values[param].def = if is_var { Def::Var } else { Def::Argument };
@@ -191,7 +195,7 @@ impl<'s, 'm> Parser<'s, 'm> {
             return self.label();
         }
         let start = self.lexer.span;
-        if self.eat_var() {
+        if eat_var(&mut self.lexer) {
             self.declaration(start)?;
         } else if second.at('=') || second.at(',') || second.at(':') {
             let results = self.separated(|parser| parser.binding(false))?;
@@ -203,14 +207,6 @@ impl<'s, 'm> Parser<'s, 'm> {
             self.statement()?;
         }
         self.end_of_line()
-    }
-
-    fn eat_var(&mut self) -> bool {
-        let found = self.lexer.at_word("var") && at_name(&self.lexer.ahead(1));
-        if found {
-            self.lexer.advance();
-        }
-        found
     }
 
     /// A name that is being defined, perhaps with its type.
@@ -226,6 +222,7 @@ impl<'s, 'm> Parser<'s, 'm> {
             );
             return Err(error.help("pick another name, or put this one in double quotes"));
         }
+        self.binds_null |= self.lexer.at_word("null");
         let (name, span) = self.name("a name")?;
         let value = self.build.value(&name, span);
         match (self.build.is_defined(value), is_param) {
@@ -457,7 +454,7 @@ fn at_label(mut lexer: Lexer) -> bool {
             _ if lexer.at('(') || lexer.at('&') || lexer.token == Token::Region || lexer.at_word("fn") => {
                 true
             }
-            Token::Symbol('<') => !matches!(lexer.text(), "setat" | "setfield"),
+            Token::Symbol('<') => !matches!(lexer.text(), "setat" | "setfield" | "store" | "callptr"),
             second => lexer.token == Token::Name && matches!(second, Token::Symbol('=' | ',')),
         };
         return !is_type;

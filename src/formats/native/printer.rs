@@ -1,5 +1,7 @@
 //! Prints a function so that reading it back gives the same program.
 
+mod bytes;
+
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
@@ -146,11 +148,11 @@ impl<'m> Printer<'m> {
         self.put(self.module.names.show(name));
     }
 
-    /// In quotes if a constructor has the same name.
+    /// In quotes if a constructor or a literal has the same name.
     fn value(&mut self, value: Value) {
         let start = self.line.len();
         self.name(self.func[value].name);
-        if self.module.types.ctor_named(&self.line[start..]).is_some() {
+        if self.module.types.ctor_named(&self.line[start..]).is_some() || &self.line[start..] == "null" {
             self.line.insert(start, '"');
             self.line.push('"');
         }
@@ -230,6 +232,9 @@ impl<'m> Printer<'m> {
 
     fn signature(&mut self) {
         let func = self.func;
+        if func.role == Role::Static {
+            return self.static_item();
+        }
         self.line.push_str(match self.linkage {
             Linkage::Private | Linkage::Root => "",
             Linkage::Export => "export ",
@@ -238,7 +243,7 @@ impl<'m> Printer<'m> {
             Linkage::Extern => "extern ",
         });
         self.line.push_str(match func.role {
-            Role::Function => "fn ",
+            Role::Function | Role::Static => "fn ",
             Role::NoInline => "noinline fn ",
             Role::Effect => "effect ",
             Role::Global => "global ",
@@ -248,10 +253,15 @@ impl<'m> Printer<'m> {
         if func.is_global() {
             self.line.push_str(": ");
         } else {
-            self.bracketed(func.params.iter().copied(), Self::binding);
+            let params = func.params.iter().copied().map(Some).chain(func.variadic.then_some(None));
+            self.bracketed(params, |printer, param| match param {
+                Some(param) => printer.binding(param),
+                None => printer.line.push_str("..."),
+            });
             self.line.push_str(if func.results.is_empty() { "" } else { " -> " });
         }
         self.types_with_regions(&func.results, None);
+        self.promises();
     }
 
     fn phi(&mut self, param: Value) {
@@ -340,6 +350,8 @@ impl<'m> Printer<'m> {
         }
         self.line.push_str(ctor.filter(|_| matches!(op, Op::Construct(_))).unwrap_or(op.name()));
         match op {
+            Op::Offset | Op::CallPtr | Op::Opaque(_) => return self.byte_operands(inst),
+            _ if let Some(ty) = op.byte_access() => self.put(format_args!("<{}>", module.types.show(ty))),
             Op::Global(global) => return self.name(module[global].name),
             Op::SetGlobal(global) => {
                 self.put(format_args!("{} = ", module.names.show(module[global].name)));
@@ -438,6 +450,7 @@ impl<'m> Printer<'m> {
                     None => self.value(value),
                 }
             }
+            Operand::Address(item, offset) => self.address(item, offset),
             Operand::Undef(_) if implied => self.line.push_str("undef"),
             Operand::Undef(ty) => self.put(format_args!("undef<{}>", self.module.types.show(ty))),
             Operand::Const(constant) => {
@@ -445,7 +458,8 @@ impl<'m> Printer<'m> {
                 match constant.ty {
                     _ if implied => {}
                     Type::F32 if !f64::from_bits(constant.bits).is_finite() => self.line.push_str("<f32>"),
-                    Type::I8 | Type::I16 | Type::I32 | Type::F32 => self.ty(constant.ty),
+                    Type::I64 | Type::F64 | Type::BOOL => {}
+                    ty if ty.is_storable() && constant != Const::NULL => self.ty(ty),
                     _ => {}
                 }
             }

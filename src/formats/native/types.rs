@@ -205,7 +205,13 @@ pub fn ty(lexer: &mut Lexer, types: &mut Types, depth: usize) -> Parsed<Type> {
     let (word, span) = name(lexer, "a type")?;
     let data = match &*word {
         "cell" if lexer.at('<') => TypeData::Ref(Hold::Cell, type_argument(lexer, types, depth)?),
-        "ptr" => return pointer_to(type_argument(lexer, types, depth)?, types, span.to(lexer.previous)),
+        "opaque" if lexer.eat('<') => {
+            let (spelling, _) = name(lexer, "the type's name in double quotes")?;
+            lexer.expect('>').map(|()| TypeData::Opaque(spelling.into()))?
+        }
+        "ptr" if lexer.at('<') => {
+            return pointer_to(type_argument(lexer, types, depth)?, types, span.to(lexer.previous));
+        }
         "weak" => TypeData::Weak(type_argument(lexer, types, depth)?),
         "clause" => TypeData::Clause(type_argument(lexer, types, depth)?),
         "cont" => match lexer.expect('<').and_then(|()| list(lexer, types, depth, '>'))?[..] {

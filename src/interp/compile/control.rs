@@ -8,6 +8,7 @@ impl Compiler<'_> {
     /// `None` for an operation of another kind.
     pub(super) fn control_code(&mut self, inst: &InstData) -> Option<Code> {
         let control = match inst.op.inner() {
+            _ if let Some(code) = self.loose_call(inst) => return Some(code),
             Op::Call(_) | Op::Apply if matches!(inst.op, Op::Checked(_)) => {
                 Some(Control::Checked(inst.op.target().into()))
             }

@@ -1,11 +1,13 @@
 //! Compiles a function to register code.
 
+mod bytes;
 mod control;
 mod objects;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use super::bytes::{address_of, fixed_bits};
 use super::code::*;
 use super::externs;
 use super::heap::Shapes;
@@ -57,9 +59,14 @@ struct Compiler<'f> {
 impl Compiler<'_> {
     fn lay_out_frame(&mut self, blocks: &[Block], flagged: &EntitySet<Value>) {
         let func = self.func;
-        let operands =
-            blocks.iter().flat_map(|&block| func.insts(block)).flat_map(|inst| func[inst].operands());
-        let literals = operands.filter_map(|(_, operand)| operand.constant()).map(|constant| constant.bits);
+        let literals = blocks.iter().flat_map(|&block| func.insts(block)).flat_map(|inst| {
+            let implied = match func[inst].op.inner() {
+                Op::Threw => Some(0),
+                Op::Call(callee) if self.module[callee].variadic => Some(address_of(callee, 0)),
+                _ => None,
+            };
+            func[inst].operands().filter_map(|(_, operand)| fixed_bits(operand)).chain(implied)
+        });
         let preset = &mut self.routine.preset;
         let mut add = |bits| {
             preset.push(bits);
@@ -79,6 +86,7 @@ impl Compiler<'_> {
         for &param in &func.params {
             self.reg(param);
         }
+        self.routine.frame_size += usize::from(func.variadic);
     }
 
     fn temporary(&mut self) -> Reg {
@@ -88,8 +96,8 @@ impl Compiler<'_> {
 
     fn reg(&mut self, operand: impl Into<Operand>) -> Reg {
         let operand = operand.into();
-        match (self.func.constant(operand), operand.value()) {
-            (Some(constant), _) => self.constants[&constant.bits],
+        match (fixed_bits(self.func.constant(operand).map_or(operand, Operand::from)), operand.value()) {
+            (Some(bits), _) => self.constants[&bits],
             (_, Some(value)) => self.registers[value].unwrap_or_else(|| {
                 let reg = self.temporary();
                 self.routine
@@ -107,7 +115,7 @@ impl Compiler<'_> {
         match operand {
             Operand::Value(value) => self.flags.get(&value).copied(),
             Operand::Undef(_) => Some(self.constants[&ASSIGNED]),
-            Operand::Const(_) => None,
+            Operand::Const(_) | Operand::Address(..) => None,
         }
     }
 
@@ -203,25 +211,40 @@ impl Compiler<'_> {
                 }
                 self.emit(Code::EndLine);
             }
-            _ if let Some(code) = self.control_code(inst) => self.emit(code),
-            _ if let Some(code) = self.object_code(inst, to, [a, b, c]) => self.emit(code),
-            op => {
-                let (ty, regs) = (self.func.type_of(inst.args[0]), Regs(to, a, b));
-                let code = Code::hot(op, ty, regs).unwrap_or_else(|| {
-                    let (known, operation) =
-                        (&mut self.routine.operations, (op, ty, self.func[inst.results[0]].ty));
-                    let index = known.iter().position(|&other| other == operation).unwrap_or(known.len());
-                    known.extend((index == known.len()).then_some(operation));
-                    Code::Evaluate(index as u16, regs)
-                });
+            _ if self.byte_instruction(inst, to, [a, b]) => {}
+            _ if let Some(code) = self.control_code(inst) => {
                 self.emit(code);
+                self.narrow_results(inst);
             }
+            _ if let Some(code) = self.object_code(inst, to, [a, b, c]) => self.emit(code),
+            op => self.scalar(
+                op,
+                self.func.type_of(inst.args[0]),
+                self.func[inst.results[0]].ty,
+                Regs(to, a, b),
+            ),
         }
         for &result in &inst.results {
             if let Some(to) = self.flag(result.into()) {
                 self.emit(Code::Move { to, from: self.constants[&(ASSIGNED | DEFINED)] });
             }
         }
+    }
+
+    fn scalar(&mut self, op: Op, ty: Type, result: Type, regs: Regs) {
+        let is_word = |ty: Type| Class::Unsigned.admits(ty);
+        if matches!(op, Op::Cast | Op::Ucast) && (is_word(ty) || ty == Type::BOOL) && is_word(result) {
+            let signed = op == Op::Cast || result.bits() <= ty.bits();
+            let spare = 64 - if signed { result } else { ty }.bits() as u8;
+            return self.emit(Code::Extend { signed, spare, to: regs.0, from: regs.1 });
+        }
+        let code = Code::hot(op, ty, regs).unwrap_or_else(|| {
+            let (known, operation) = (&mut self.routine.operations, (op, ty, result));
+            let index = known.iter().position(|&other| other == operation).unwrap_or(known.len());
+            known.extend((index == known.len()).then_some(operation));
+            Code::Evaluate(index as u16, regs)
+        });
+        self.emit(code);
     }
 
     /// Copies all at once. A source that is a parameter of `target` is saved first, as it may be overwritten.

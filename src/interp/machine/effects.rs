@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Frame, Machine};
+use super::{Frame, Local, Machine};
 use crate::interp::code::{Code, Control, Routine};
 use crate::interp::heap::{Kind, Shape};
 use crate::interp::{Trap, Trapped};
@@ -16,7 +16,7 @@ const IN_BODY: usize = 1;
 pub struct Segment<'r> {
     pub frames: Vec<Frame<'r>>,
     pub words: Vec<u64>,
-    slots: Vec<(usize, u64)>,
+    slots: Vec<(usize, Local)>,
 }
 
 /// A handler's frame holds its closures and clauses as one object, and then the value that is passing through.
@@ -159,7 +159,7 @@ impl<'r> Machine<'r> {
                 return Ok(Frame { pc: pc as usize, ..frame });
             }
             self.release_slots();
-            let Some(caller) = self.frames.pop() else {
+            let Some(caller) = self.frames.pop().filter(|caller| !caller.is_barrier()) else {
                 let name = &self.module.types.ctors[Ctor::of_tag(self.heap.tag(exception))].name;
                 // The place of the raise, unless that was the runtime's own.
                 self.frames.push(raiser);
@@ -207,6 +207,9 @@ impl<'r> Machine<'r> {
             ))
         });
         let Some((depth, clause)) = found else { return self.raise_own(stack, frame, 0) };
+        if self.frames[depth..].iter().any(|waiting| waiting.is_barrier()) {
+            return Err(Trap::fault("an effect cannot reach a handler through a `callptr`"));
+        }
         let base = self.frames[depth].base;
         let frames = self
             .frames

@@ -1,5 +1,6 @@
 //! The loop that runs register code.
 
+mod bytes;
 mod effects;
 mod objects;
 mod places;
@@ -10,6 +11,7 @@ use std::cell::OnceCell;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
+use super::bytes::Bytes;
 use super::code::*;
 use super::compile::compile;
 use super::heap::{Heap, Kind};
@@ -38,6 +40,7 @@ pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) ->
         routines: &routines,
         limits,
         memory: Memory::new(limits.heap),
+        bytes: Bytes::new(module, limits.heap.saturating_mul(8)),
         frames: Vec::new(),
         slots: Vec::new(),
         heap: Heap::new(limits.heap),
@@ -70,6 +73,13 @@ pub struct Frame<'r> {
     base: usize,
 }
 
+/// Memory that ends with the call that made it.
+#[derive(Clone, Copy)]
+enum Local {
+    Cells(u64),
+    Bytes(u64),
+}
+
 /// What a frame costs against the limit of the stack, besides its registers.
 const FRAME_WORDS: usize = 4;
 
@@ -77,9 +87,10 @@ impl<'r> Frame<'r> {
     /// The registers for the results of the code that it waits at.
     fn results(self) -> &'r [Reg] {
         match self.routine.code[self.pc - 1] {
-            Code::Call { list, .. } | Code::Apply { list, .. } | Code::Control(_, list) => {
-                self.routine.counted_list(list)
-            }
+            Code::Call { list, .. }
+            | Code::Apply { list, .. }
+            | Code::CallLoosely { list, .. }
+            | Code::Control(_, list) => self.routine.counted_list(list),
             _ => &[],
         }
     }
@@ -90,9 +101,10 @@ struct Machine<'r> {
     routines: &'r PrimaryMap<Func, OnceCell<Routine>>,
     limits: Limits,
     memory: Memory,
+    bytes: Bytes<'r>,
     frames: Vec<Frame<'r>>,
     /// Each live stack slot, with the depth of the call that owns it.
-    slots: Vec<(usize, u64)>,
+    slots: Vec<(usize, Local)>,
     has_control: bool,
     /// Room enough for any call that is saved as a closure, in words.
     widest_call: u64,
@@ -120,6 +132,7 @@ impl<'r> Machine<'r> {
     /// Gives the globals their first values, and then calls `entry`.
     fn start(&mut self, entry: Func, arguments: &[Const]) -> Trapped<()> {
         let module = self.module;
+        self.fill_statics()?;
         for global in module.globals_in_order() {
             self.globals[global] = Some(self.execute(global, &[])?[0]);
         }
@@ -184,6 +197,8 @@ impl<'r> Machine<'r> {
                         let (op, ty, to) = frame.routine.operations[index as usize];
                         reg!(at.0) = attempt!(evaluate_any(op, ty, to, reg!(at.1), reg!(at.2)));
                     }
+                    Code::Extend { signed: true, spare, to, from } => reg!(to) = ((reg!(from) as i64) << spare >> spare) as u64,
+                    Code::Extend { signed: false, spare, to, from } => reg!(to) = reg!(from) << spare >> spare,
                     Code::Move { to, from } => reg!(to) = reg!(from),
                     Code::MoveIf { to, from, test } => reg!(to) = if reg!(test) != 0 { reg!(from) } else { reg!(to) },
                     Code::MoveFlag { to, from } => reg!(to) = reg!(from) | ASSIGNED,
@@ -201,6 +216,24 @@ impl<'r> Machine<'r> {
                     Code::Load { to, pointer } => reg!(to) = attempt!(self.memory.load(reg!(pointer))),
                     Code::Store { pointer, from } => attempt!(self.memory.store(reg!(pointer), reg!(from))),
                     Code::Free { pointer } => attempt!(self.memory.free(reg!(pointer))),
+                    Code::Alloca { to, size } => {
+                        let size = reg!(size);
+                        reg!(to) = attempt!(self.alloca(size));
+                        charge_extra!(size / 128);
+                    }
+                    Code::Index(stride, at) => reg!(at.0) = reg!(at.1).wrapping_add(reg!(at.2).wrapping_mul(stride.into())),
+                    Code::Load8 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I8, reg!(pointer))),
+                    Code::Load32 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I32, reg!(pointer))),
+                    Code::Load64 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I64, reg!(pointer))),
+                    Code::LoadBytes { ty, to, pointer } => reg!(to) = attempt!(self.bytes.load(ty, reg!(pointer))),
+                    Code::Store8 { pointer, from } => attempt!(self.bytes.store_inline(Type::I8, reg!(pointer), reg!(from))),
+                    Code::Store32 { pointer, from } => attempt!(self.bytes.store_inline(Type::I32, reg!(pointer), reg!(from))),
+                    Code::Store64 { pointer, from } => attempt!(self.bytes.store_inline(Type::I64, reg!(pointer), reg!(from))),
+                    Code::StoreBytes { ty, pointer, from } => attempt!(self.bytes.store(ty, reg!(pointer), reg!(from))),
+                    Code::CallLoosely { call, .. } => {
+                        frame = attempt!(self.call_loosely(&mut stack, Frame { pc, ..frame }, call));
+                        (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
+                    }
                     Code::Print { from, ty, spaced } => attempt!(self.print(ty, reg!(from), spaced)),
                     Code::EndLine => attempt!(self.end_line()),
                     Code::Make { how, to, shape, list } => {
@@ -363,7 +396,14 @@ impl<'r> Machine<'r> {
     fn release_slots(&mut self) {
         let depth = self.frames.len();
         while let Some((_, slot)) = self.slots.pop_if(|slot| slot.0 == depth) {
-            self.memory.release(slot);
+            self.release(slot);
+        }
+    }
+
+    fn release(&mut self, local: Local) {
+        match local {
+            Local::Cells(pointer) => self.memory.release(pointer),
+            Local::Bytes(address) => self.bytes.release(address),
         }
     }
 
@@ -371,7 +411,7 @@ impl<'r> Machine<'r> {
     fn allocate(&mut self, frame: Frame, size: u64, on_stack: bool, kept: bool) -> Trapped<u64> {
         let pointer = self.memory.allocate(size as i64, on_stack, self.inst(frame).span)?;
         if on_stack && !kept {
-            self.slots.push((self.frames.len(), pointer));
+            self.slots.push((self.frames.len(), Local::Cells(pointer)));
         } else {
             self.outcome.counters.allocations += 1;
             self.outcome.counters.words += size;

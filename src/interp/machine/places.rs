@@ -26,7 +26,8 @@ impl<'r> Machine<'r> {
         let mut work = 0;
         if inst.op.makes_cell() {
             let slot = self.memory.allocate(1, true, inst.span)?;
-            self.slots.extend((inst.op == Op::Cell).then_some((self.frames.len(), slot)));
+            self.slots
+                .extend((inst.op == Op::Cell).then_some((self.frames.len(), super::Local::Cells(slot))));
             let cell = self.heap.new_cell(slot);
             self.start_life(cell, 0, holds_object(inst.results[0].into()) == Some(true))?;
             if !inst.args.is_empty() {

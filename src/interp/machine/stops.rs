@@ -36,6 +36,10 @@ impl<'r> Machine<'r> {
     #[cold]
     pub(super) fn dead_end(&self, frame: Frame) -> Box<Trap> {
         Trap::fault(match self.inst(frame).op {
+            Op::Opaque(text) => {
+                let message = format!("`{}` is opaque here, so it cannot run", &self.module.names[text]);
+                return Box::new(Trap(Cause::Missing, message));
+            }
             Op::End => format!("`{}` ends without returning its result", self.module.func_name(frame.func)),
             _ => "the run reached `unreachable`".into(),
         })

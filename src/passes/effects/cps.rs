@@ -37,6 +37,7 @@ pub const PASS: Pass = Pass {
         &needs::FULL,
         &needs::STAYS_DIRECT,
         &CONVERTED,
+        &FIXED_FRAME,
         &UNREACHABLE,
         &prepare::PROMOTE,
         &prepare::KEEP_SLOT,
@@ -67,6 +68,7 @@ const CONVERTED: Rule = Rule::remark(
     "already-converted",
     "Nothing changes: {inst} shows that this program is already converted.",
 );
+const FIXED_FRAME: Rule = Rule::remark("fixed-frame", "Nothing changes: {function} needs CPS, but {why}.");
 const RETYPE: Rule = Rule::rewrite(
     "retype-closures",
     "Closures that will be called with a continuation get a type that takes one. They are among those of {types}.",
@@ -85,6 +87,10 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let needs = Needs::new(module, options);
     needs.tell(editor);
     if needs.functions.is_empty() {
+        return Ok(());
+    }
+    if let Some((func, why)) = prepare::obstacle(editor.module(), &needs) {
+        editor.focus(func).note(&FIXED_FRAME, facts![func, why]);
         return Ok(());
     }
     prepare::prepare(editor, &needs, options)?;

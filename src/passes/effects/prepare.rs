@@ -38,6 +38,23 @@ pub fn is_entry(module: &Module, func: Func) -> bool {
     module[func].is_global() || module.func_name(func) == "main"
 }
 
+/// A function that must be converted, but that keeps to C's way of calling.
+pub fn obstacle(module: &Module, needs: &Needs) -> Option<(Func, &'static str)> {
+    let addressed = module.addressed();
+    needs.functions.iter().find_map(|id| {
+        let func = &module[id];
+        let obstacles = [
+            (addressed.contains(id), "a call through its address could not pass a continuation"),
+            (func.variadic, "it is variadic, so a continuation has no place among its arguments"),
+            (
+                func.all_insts().any(|inst| func[inst].op == Op::Alloca),
+                "its `alloca` would not outlive a CPS call",
+            ),
+        ];
+        obstacles.into_iter().find_map(|(holds, why)| holds.then_some((id, why)))
+    })
+}
+
 pub fn prepare(editor: &mut Editor, needs: &Needs, options: &Options) -> Flow {
     let module = editor.module();
     let graph = CallGraph::new(module);

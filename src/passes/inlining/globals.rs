@@ -32,7 +32,8 @@ pub fn is_trivial(module: &Module, id: Func) -> bool {
     bound_to(module, id).is_some()
         && module[id]
             .all_insts()
-            .all(|inst| module[id][inst].gives_result() || module[id][inst].op == Op::Ret)
+            .map(|inst| module[id][inst].op)
+            .all(|op| op.info().effect != Effect::Acts || op == Op::Ret)
 }
 
 pub fn literal(module: &Module, id: Func) -> Option<Const> {

@@ -53,6 +53,7 @@ pub const PASS: Pass = Pass {
         &CLOSURE_CHAIN,
         &STACK_SLOT,
         &CELL,
+        &VARIADIC,
         &NOT_TINY,
         &TOO_LARGE,
     ],
@@ -103,6 +104,10 @@ const CELL: Rule = Rule::remark(
 const STACK_SLOT: Rule = Rule::remark(
     "stack-slot",
     "{call} stays: {callee} has a stack slot, which in the caller would outlive each call.",
+);
+const VARIADIC: Rule = Rule::remark(
+    "variadic",
+    "{call} stays: {callee} is variadic, and only a call can pack its extra arguments.",
 );
 const NOT_TINY: Rule = Rule::remark("not-tiny", "{call} stays: {callee} is not tiny, as {why}.");
 const TOO_LARGE: Rule =
@@ -245,6 +250,7 @@ impl Inliner<'_> {
                 Obstacle::Recursive => &RECURSIVE,
                 Obstacle::Cell => &CELL,
                 Obstacle::StackSlot => &STACK_SLOT,
+                Obstacle::Variadic => &VARIADIC,
             };
             return (rule, facts![call, callee].into());
         }

@@ -15,6 +15,7 @@ pub enum Obstacle {
     Recursive,
     StackSlot,
     Cell,
+    Variadic,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +33,11 @@ impl Body {
             (func.linkage == Linkage::Extern, Obstacle::Extern),
             (func.role == Role::NoInline, Obstacle::NoInline),
             (calls.is_recursive(id), Obstacle::Recursive),
-            (func.all_insts().any(|inst| func[inst].op == Op::Slot), Obstacle::StackSlot),
+            (
+                func.all_insts().any(|inst| matches!(func[inst].op, Op::Slot | Op::Alloca)),
+                Obstacle::StackSlot,
+            ),
+            (func.variadic, Obstacle::Variadic),
             (func.all_insts().any(|inst| func[inst].op == Op::Cell), Obstacle::Cell),
         ];
         Self {
@@ -71,8 +76,14 @@ pub fn why_not_tiny(func: &Function) -> Option<&'static str> {
 /// A body that names something private is left out.
 pub fn summary(module: &Module) -> Vec<(Func, Linkage)> {
     let calls = CallGraph::new(module);
-    let named = |id: Func| module[id].all_insts().filter_map(move |inst| module[id][inst].op.target());
-    let is_shared = |id: Func| !matches!(module[id].linkage, Linkage::Private | Linkage::Root);
+    let named = |id: Func| {
+        module[id]
+            .all_insts()
+            .flat_map(move |inst| module[id][inst].addressed().chain(module[id][inst].op.target()))
+    };
+    let is_shared = |id: Func| {
+        !matches!(module[id].linkage, Linkage::Private | Linkage::Root) && module[id].contents.is_none()
+    };
     let mut pending: Vec<Func> = module.items().filter(|&id| module[id].linkage == Linkage::Export).collect();
     let mut items = BTreeMap::new();
     while let Some(id) = pending.pop() {

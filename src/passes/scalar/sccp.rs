@@ -129,6 +129,7 @@ impl Solution {
         match operand {
             Operand::Const(constant) => Constant(constant),
             Operand::Undef(_) => Unseen,
+            Operand::Address(..) => Varying,
             Operand::Value(value) if matches!(func[value].def, Def::Var | Def::Argument) => Varying,
             Operand::Value(value) => self.values[value],
         }
