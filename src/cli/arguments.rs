@@ -114,6 +114,7 @@ pub enum From {
     Bril,
     #[value(alias = "json")]
     BrilJson,
+    Llvm,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

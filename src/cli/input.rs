@@ -36,6 +36,7 @@ pub fn open(input: &Input) -> Outcome<Opened> {
         Some(From::Ir) => Some(Format::Ir),
         Some(From::Bril) => Some(Format::Bril),
         Some(From::BrilJson) => Some(Format::BrilJson),
+        Some(From::Llvm) => Some(Format::Llvm),
         None => Format::of_file(&files.0[0].0),
     };
     if !input.with.is_empty() && format.map_or_else(|| Format::of_text(&text), Ok) != Ok(Format::Ir) {

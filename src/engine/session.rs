@@ -111,6 +111,7 @@ impl Session {
             steps: self.steps(),
             stages: self.tallies(),
             warning: self.warning(),
+            notes: module.notes.clone(),
         }
     }
 

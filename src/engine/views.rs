@@ -38,6 +38,8 @@ pub struct Outline {
     pub stages: Vec<Tally>,
     /// Says which limit cut the trace short, if one did.
     pub warning: Option<String>,
+    /// How the reader took the text. Code is marked with backticks.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]

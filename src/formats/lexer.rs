@@ -118,25 +118,12 @@ impl<'s> Lexer<'s> {
     }
 
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
-        let (span, found) = match self.token {
-            Token::Newline => (self.previous, "the end of the line".into()),
-            Token::End => (self.previous, "the end of the text".into()),
-            Token::Symbol(symbol) if symbol.is_control() || symbol == '`' => {
-                (self.span, format!("the character U+{:04X}", symbol as u32))
-            }
-            _ => (self.span, format!("`{}`", shorten(self.text(), 40))),
-        };
-        let typographic = matches!(self.token, Token::Symbol('‘' | '’' | '“' | '”' | '–' | '—' | '−'));
-        Diagnostic::new(span, format!("expected {wanted}, found {found}")).maybe_help(
-            typographic.then(|| "a word processor changed this; type a plain quote or minus".into()),
-        )
+        let is_end = matches!(self.token, Token::Newline | Token::End);
+        unexpected(wanted, self.text(), if is_end { self.previous } else { self.span })
     }
 
     pub fn check_depth(&self, depth: usize) -> Parsed<()> {
-        if depth <= NESTING_LIMIT {
-            return Ok(());
-        }
-        Err(Diagnostic::new(self.span, format!("this nests deeper than the limit of {NESTING_LIMIT}")))
+        check_depth(depth, self.span)
     }
 
     pub fn skip_newlines(&mut self) {
@@ -154,11 +141,33 @@ impl<'s> Lexer<'s> {
     }
 }
 
+/// `token` is the text that stands there instead.
+pub fn unexpected(wanted: &str, token: &str, span: Span) -> Diagnostic {
+    let found = match token.chars().next() {
+        None => "the end of the text".into(),
+        Some(end) if is_line_end(end) => "the end of the line".into(),
+        Some(symbol) if symbol.is_control() || symbol == '`' => {
+            format!("the character U+{:04X}", symbol as u32)
+        }
+        Some(_) => format!("`{}`", shorten(token, 40)),
+    };
+    let typographic = token.starts_with(['‘', '’', '“', '”', '–', '—', '−']);
+    Diagnostic::new(span, format!("expected {wanted}, found {found}"))
+        .maybe_help(typographic.then(|| "a word processor changed this; type a plain quote or minus".into()))
+}
+
+pub fn check_depth(depth: usize, span: Span) -> Parsed<()> {
+    if depth <= NESTING_LIMIT {
+        return Ok(());
+    }
+    Err(Diagnostic::new(span, format!("this nests deeper than the limit of {NESTING_LIMIT}")))
+}
+
 fn is_line_end(letter: char) -> bool {
     letter == '\n' || letter == '\r'
 }
 
-fn line_length(text: &str) -> usize {
+pub fn line_length(text: &str) -> usize {
     text.bytes().position(|byte| is_line_end(byte.into())).unwrap_or(text.len())
 }
 

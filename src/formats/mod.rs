@@ -5,6 +5,7 @@ mod build;
 mod lexer;
 mod lines;
 mod literals;
+mod llvm;
 pub mod native;
 
 use std::path::Path;
@@ -28,6 +29,7 @@ pub enum Format {
     Ir,
     Bril,
     BrilJson,
+    Llvm,
 }
 
 impl Format {
@@ -36,12 +38,16 @@ impl Format {
             "pw" => Some(Format::Ir),
             "bril" => Some(Format::Bril),
             "json" => Some(Format::BrilJson),
+            "ll" => Some(Format::Llvm),
             _ => None,
         }
     }
 
     /// Goes by the first line that only one format could have.
     pub fn of_text(text: &str) -> Result<Format, Diagnostic> {
+        if llvm::is_llvm(text) {
+            return Ok(Format::Llvm);
+        }
         let mut lexer = Lexer::by_lines(text);
         lexer.skip_newlines();
         if lexer.at('{') {
@@ -57,13 +63,6 @@ impl Format {
 
                 "@" if lexer.ahead(2).at('=') => {}
                 "@" | "from" | "struct" => return Ok(Format::Bril),
-                "define" => {
-                    return Err(Diagnostic::unsupported(
-                        lexer.span,
-                        "this is LLVM IR, which Passwalk cannot read",
-                    )
-                    .help("Passwalk reads its own IR, and Bril as text or JSON"));
-                }
                 _ if lexer.rest_of_line().trim_end().ends_with(';') && lexer.ahead(1).at(':') => {
                     return Ok(Format::Bril);
                 }
@@ -88,8 +87,10 @@ pub fn read(text: &str, format: Format) -> Result<Module, Vec<Diagnostic>> {
         Format::Ir => native::parse(text),
         Format::Bril => bril::parse_text(text),
         Format::BrilJson => bril::parse_json(text),
+        Format::Llvm => llvm::read(text),
     };
-    result.map_err(|mut errors| {
+    result.map_err(|errors| {
+        let mut errors = llvm::refuse_c(text).map_or(errors, |advice| vec![advice]);
         errors.sort_by_key(|error| error.span.start);
         errors.dedup();
         errors.truncate(Diagnostic::MOST);
@@ -99,7 +100,9 @@ pub fn read(text: &str, format: Format) -> Result<Module, Vec<Diagnostic>> {
 
 /// What follows `ARGS:` in the first comment that has it.
 pub fn arguments_comment(text: &str) -> &str {
-    let comments = text.split(['\n', '\r']).filter_map(|line| Some(line.split_once('#')?.1));
+    let comments = text
+        .split(['\n', '\r'])
+        .filter_map(|line| line.trim_start().strip_prefix(';').or_else(|| Some(line.split_once('#')?.1)));
     comments
         .filter_map(|comment| comment.split_once("ARGS:"))
         .map(|(_, rest)| rest.trim())

@@ -58,6 +58,8 @@ pub struct Module {
     /// Externs and globals too: a global is the function that computes its first value.
     pub functions: PrimaryMap<Func, Function>,
     pub annotations: Annotations,
+    /// What the reader tells the user about how it took the text.
+    pub notes: Vec<String>,
 }
 
 impl Module {

@@ -52,6 +52,11 @@ impl Names {
         Text(self.stems.get_index_of(text).unwrap_or_else(|| self.stems.insert_full(text.into()).0) as u32)
     }
 
+    /// Without its version, and without quotes.
+    pub fn stem(&self, name: Name) -> &str {
+        &self.stems[name.stem as usize]
+    }
+
     /// `outer_inner`, without their versions.
     pub fn join(&mut self, outer: Name, inner: Name) -> Name {
         self.intern(&format!("{}_{}", self.stems[outer.stem as usize], self.stems[inner.stem as usize]))

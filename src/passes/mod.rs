@@ -11,6 +11,7 @@ mod options;
 mod out_of_ssa;
 mod pipeline;
 mod scalar;
+mod sroa;
 mod ssa;
 
 pub use data::split_types::tell_join;
@@ -28,6 +29,7 @@ use crate::trace::{Editor, Flow, Rule};
 pub const PASSES: &[Pass] = &[
     control::dominators::PASS,
     ssa::PASS,
+    sroa::PASS,
     scalar::copy_prop::PASS,
     scalar::fold::PASS,
     scalar::sccp::PASS,

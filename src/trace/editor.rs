@@ -219,6 +219,10 @@ impl Editor {
         flow
     }
 
+    pub fn name(&mut self, text: &str) -> Name {
+        self.module.names.intern(text)
+    }
+
     pub fn intern(&mut self, data: TypeData) -> Type {
         self.module.types.intern(data)
     }

@@ -28,7 +28,7 @@ pub const PASS: Pass = Pass {
     name: "ssa",
     summary: "Turns vars and stack slots into values that are assigned once, with φ-functions where paths join.",
     idle: "There is no var, and no stack slot that could become one.",
-    helped_by: &["copy-prop", "fold"],
+    helped_by: &["sroa", "copy-prop", "fold"],
     lens: None,
     options: &[Setting::choice(
         "form",
@@ -39,6 +39,9 @@ pub const PASS: Pass = Pass {
         &slots::PROMOTE,
         &slots::ESCAPES,
         &slots::MANY_CELLS,
+        &slots::PROMOTE_ZEROED,
+        &slots::VOLATILE,
+        &slots::MANY_VALUES,
         &PLACE,
         &PLACE_ITERATED,
         &DEAD_AT_JOIN,
