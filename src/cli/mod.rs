@@ -140,6 +140,9 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {
             heading = here;
         }
         writeln!(out, "{step:>6} {:<8} {}", told.kind.name(), told.text)?;
+        for pass in told.remedies {
+            writeln!(out, "{:>6} {:<8} Running `{pass}` first may help.", "", "")?;
+        }
     }
     Ok(())
 }

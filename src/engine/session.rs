@@ -151,6 +151,8 @@ impl Session {
             rule: step.rule.name.into(),
             function,
             text,
+            failed: step.reasons().iter().map(|reason| reason.rule.name.into()).collect(),
+            remedies: step.remedies().into_iter().map(String::from).collect(),
             lens,
         }
     }

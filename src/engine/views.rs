@@ -114,6 +114,12 @@ pub struct Told {
     pub rule: String,
     pub function: String,
     pub text: String,
+    /// The conditions that failed, where the step lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<String>,
+    /// The passes that may clear them, if they run first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remedies: Vec<String>,
     /// The view that shows this pass best.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lens: Option<Lens>,
@@ -149,6 +155,8 @@ pub enum Mark {
     Changed,
     /// The sentence speaks of it.
     Cited,
+    /// It is in the way of a rewrite.
+    Obstacle,
 }
 
 /// How a block stands to the selected one.

@@ -7,6 +7,8 @@ mod data;
 mod driver;
 mod effects;
 mod inlining;
+mod loops;
+mod memory;
 mod options;
 mod out_of_ssa;
 mod pipeline;
@@ -36,6 +38,8 @@ pub const PASSES: &[Pass] = &[
     scalar::gvn::PASS,
     scalar::dce::PASS,
     control::simplify_cfg::PASS,
+    loops::licm::PASS,
+    loops::rotate::PASS,
     inlining::inline::PASS,
     inlining::bindings::PASS,
     data::split_types::PASS,

@@ -1,10 +1,14 @@
 //! The only way for a pass to change the program. Every change belongs to a step, and is logged.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::history::{Answer, Log};
 use super::veto::Ruling;
 use super::{Fact, History, Rewrite, Rule, Run, Uses, Vetoes};
+use crate::analysis::Effects;
 use crate::ir::*;
 
 /// Why a pass cannot go on. The steps so far stay valid.
@@ -48,6 +52,7 @@ pub struct Editor {
     function_names: FreshNames,
     /// Those of the stage that is running.
     vetoes: Option<Vetoes>,
+    effects: OnceCell<Rc<Effects>>,
 }
 
 /// For the driver.
@@ -64,6 +69,7 @@ impl Editor {
             all_rewrites: 0,
             function_names,
             vetoes: None,
+            effects: OnceCell::new(),
         }
     }
 
@@ -78,6 +84,7 @@ impl Editor {
     ) -> Flow {
         let start = self.log.len();
         self.vetoes = vetoes.take();
+        self.effects.take();
         let flow = work(self);
         *vetoes = self.vetoes.take();
         self.runs.push(Run { stage, round, pass, positions: start..self.log.len() });
@@ -103,6 +110,12 @@ impl Editor {
 impl Editor {
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// What calls can do, as it was when this run of the pass first asked. A pass that adds effects or changes
+    /// signatures must not rely on it.
+    pub fn effects(&self) -> Rc<Effects> {
+        self.effects.get_or_init(|| Effects::new(&self.module).into()).clone()
     }
 
     /// Chooses the function that the next steps are about.

@@ -6,6 +6,7 @@ mod edit;
 mod editor;
 mod history;
 mod naming;
+mod reason;
 mod rewrite;
 mod rule;
 mod sentence;
@@ -14,6 +15,7 @@ mod veto;
 
 pub use editor::{Editor, Flow, Halt, Notes};
 pub use history::{History, Run, STEP_LIMIT, Step};
+pub use reason::Reason;
 pub use rewrite::Rewrite;
 pub use rule::{Cell, Fact, Kind, Rule};
 pub use sentence::Wording;

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::Reason;
+use crate::analysis::Sum;
 use crate::ir::{Block, Const, Ctor, Func, Inst, Operand, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -82,6 +84,10 @@ pub enum Fact {
     Count(u32, &'static &'static str),
     Text(&'static str),
     List(Box<[Fact]>),
+    /// Every condition that failed.
+    Reasons(Box<[Reason]>),
+    /// Sums that are multiplied together. Mostly there is one.
+    Product(Box<[Sum]>),
 }
 
 impl Fact {
@@ -109,6 +115,7 @@ macro_rules! into_facts {
 }
 
 into_facts! {
+    Sum => |sum| Fact::Product(Box::new([sum])),
     Operand => Fact::Operand,
     Value => Fact::Operand,
     Const => Fact::Operand,

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Fact, Rule, Step};
+use super::{Fact, Reason, Rule, Step};
+use crate::analysis::Sum;
 use crate::formats::native::Printer;
 use crate::ir::{Block, Module};
 use crate::words::{count, grouped, list, shorten};
@@ -77,6 +78,19 @@ impl<'a> Wording<'a> {
             Fact::Count(number, noun) => count(number as usize, noun),
             Fact::Text(text) => text.into(),
             Fact::List(ref items) => list(items.iter().map(|item| self.fact(item))),
+            Fact::Reasons(ref reasons) => {
+                let clause = |Reason { rule, facts, .. }: &Reason| {
+                    Wording::new(module, Step { rule, func, facts }).sentence()
+                };
+                reasons.iter().map(clause).collect::<Vec<_>>().join("; also, ")
+            }
+            Fact::Product(ref sums) => {
+                let factor = |sum: &Sum| match sum.spell(|term| Printer::new(module, func).mention(term)) {
+                    text if sums.len() > 1 && text.contains(' ') => format!("({text})"),
+                    text => text,
+                };
+                code(sums.iter().map(factor).collect::<Vec<_>>().join("·"))
+            }
         }
     }
 }

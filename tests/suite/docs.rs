@@ -75,7 +75,8 @@ fn passes_page() -> String {
          Every pass accepts every valid program, so any order is legal. [cli.md](cli.md#pipelines) shows how to \
          write a pipeline.\n\n\
          Each step of a trace follows one rule. A *rewrite* changes the program, an *analysis* step finds a fact, \
-         and a *remark* tells why a rewrite was declined. A step fills the names in braces with its own facts.\n\n\
+         and a *remark* tells why a rewrite was declined. A step fills the names in braces with its own facts. \
+         A remark with `{{reasons}}` lists every condition that failed: those are the rules whose sentence is a clause.\n\n\
          ## Presets\n\n| Preset | Pipeline |\n|---|---|\n"
     );
     page.extend(catalog.presets.iter().map(|preset| format!("| `{}` | `{}` |\n", preset.name, preset.text)));

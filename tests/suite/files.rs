@@ -40,6 +40,7 @@ fn traces() {
         for step in 1..=session.steps() {
             let told = session.tell(step);
             writeln!(text, "{} {} {}: {}", told.pass, told.kind.name(), told.rule, told.text).unwrap();
+            told.remedies.iter().for_each(|pass| writeln!(text, "  offers {pass}").unwrap());
         }
         text + "\n" + &session.text(session.steps(), false)
     });
@@ -50,7 +51,9 @@ fn every_rule_fires_in_some_trace() {
     let mut fired = BTreeSet::new();
     insta::glob!("..", "traces/*.{pw,bril}", |path| {
         let mut session = traced(path);
-        fired.extend((1..=session.steps()).map(|step| session.tell(step)).map(|told| (told.pass, told.rule)));
+        for told in (1..=session.steps()).map(|step| session.tell(step)) {
+            fired.extend(told.failed.into_iter().chain([told.rule]).map(|rule| (told.pass.clone(), rule)));
+        }
     });
     let listed: BTreeSet<(String, String)> = PASSES
         .iter()

@@ -16,8 +16,8 @@ pub struct Diff {
     pub focus: Option<usize>,
 }
 
-/// `before` is absent when the step changes nothing.
-pub fn merge(before: Option<Snapshot>, after: Snapshot, facts: &[Fact]) -> Diff {
+/// `before` is absent when the step changes nothing. The first so many facts are obstacles.
+pub fn merge(before: Option<Snapshot>, after: Snapshot, facts: &[Fact], obstacles: usize) -> Diff {
     let (mut rows, mut links, mut cited) = (after.rows, after.links, after.cited);
     if let Some(before) = before {
         rows = merge_rows(before.rows, rows);
@@ -28,14 +28,18 @@ pub fn merge(before: Option<Snapshot>, after: Snapshot, facts: &[Fact]) -> Diff 
     for (index, lines) in cited.iter().enumerate().rev() {
         fact_of.extend(lines.iter().map(|&origin| (origin, index)));
     }
-    for row in rows.iter_mut().filter(|row| fact_of.contains_key(&row.origin)) {
-        row.mark.get_or_insert(Mark::Cited);
+    let mut fact_of_edge: FxHashMap<(Block, Block), usize> = FxHashMap::default();
+    for (index, fact) in facts.iter().enumerate().rev() {
+        let ends =
+            |item: &Fact| if let Fact::Edge(from, to) = *item { Some(((from, to), index)) } else { None };
+        fact_of_edge.extend(fact.items().iter().filter_map(ends));
     }
-    let cited_edges: FxHashSet<(Block, Block)> = (facts.iter().flat_map(Fact::items))
-        .filter_map(|fact| if let Fact::Edge(from, to) = *fact { Some((from, to)) } else { None })
-        .collect();
-    for link in links.iter_mut().filter(|link| cited_edges.contains(&(link.from, link.to))) {
-        link.mark.get_or_insert(Mark::Cited);
+    let mark = |&fact: &usize| if fact < obstacles { Mark::Obstacle } else { Mark::Cited };
+    for row in &mut rows {
+        row.mark = row.mark.or_else(|| fact_of.get(&row.origin).map(mark));
+    }
+    for link in &mut links {
+        link.mark = link.mark.or_else(|| fact_of_edge.get(&(link.from, link.to)).map(mark));
     }
     // A changed line comes before a cited one, and the sentence's first subject before its later ones.
     let weight = |row: &Row| (!is_change(row.mark), fact_of.get(&row.origin).copied().unwrap_or(usize::MAX));

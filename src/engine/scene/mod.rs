@@ -102,13 +102,16 @@ impl Session {
         let own_step =
             (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
-        let mut facts = own_step.map_or(Vec::new(), |step| step.facts.to_vec());
+        let reasons = own_step.into_iter().flat_map(|step| step.reasons());
+        let mut facts: Vec<Fact> = reasons.filter_map(|reason| reason.facts.first().cloned()).collect();
+        let obstacles = facts.len();
+        facts.extend(own_step.into_iter().flat_map(|step| step.facts.to_vec()));
         facts.extend(own_step.map(|_| marked_so_far(&self.history, key.step)));
         let moved_note = self.note_before(key, &facts).filter(|_| rewrites);
         let datatypes = if rewrites { self.datatypes_around(key, &facts) } else { Vec::new() };
         let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts, &datatypes);
         let before = rewrites.then(|| snapshot(key.step - 1));
-        let diff = diff::merge(before, snapshot(key.step), &facts);
+        let diff = diff::merge(before, snapshot(key.step), &facts, obstacles);
         Scene { moved_note, ..self.scene_of(key, told, diff) }
     }
 
@@ -212,7 +215,7 @@ impl Session {
     pub(super) fn whole_cfg(&mut self, step: u32, func: Func, phi: bool) -> (Size, Picture) {
         let key = Key { step, func, phi, compact: false, lens: None };
         let snapshot = Snapshot::take(self.history.seek(step), key, &[], &[]);
-        let scene = self.scene_of(key, None, diff::merge(None, snapshot, &[]));
+        let scene = self.scene_of(key, None, diff::merge(None, snapshot, &[], 0));
         (scene.flow().layout.size, scene.flow().picture(&scene, None, None))
     }
 

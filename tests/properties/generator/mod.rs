@@ -2,6 +2,7 @@
 //! They all end, as each backward edge spends gas, and most do not fault.
 
 mod control;
+mod loops;
 mod objects;
 
 use std::collections::BTreeSet;
@@ -158,6 +159,9 @@ impl Body<'_> {
                 (self.values, self.recent) =
                     scopes[*strict_dominators(&shape, block).last().unwrap()].clone();
                 self.values.extend(params[block].clone());
+            }
+            if (self.index, block) == (0, 0) || self.one_in(40) {
+                self.loop_nest();
             }
             for _ in 0..self.rng.usize(0..11).saturating_sub(2) {
                 self.statement();

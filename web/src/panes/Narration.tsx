@@ -12,6 +12,7 @@ import { type Scene, scene } from "../state/scene";
 import { atEnd, atStart, back, next, showFunction } from "../state/stepping";
 import { failure, rejection, stopTracing, traceAgain, tracing } from "../state/tracing";
 import { changeShow } from "../state/workspace";
+import { Remedies } from "./Remedies";
 
 const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", remark: "declined" };
 
@@ -62,6 +63,7 @@ function Position({ scene: { frame, timeline } }: { scene: Scene }): JSX.Element
       <span class="rule">
         {KINDS[told.kind]} · {told.rule} · in <code>{told.function}</code>
       </span>
+      <Remedies told={told} />
     </>
   );
 }

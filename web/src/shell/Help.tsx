@@ -16,6 +16,7 @@ const MARKS: [keyof typeof SIGNS, string][] = [
   ["removed", "removed"],
   ["changed", "changed"],
   ["cited", "named in the sentence"],
+  ["obstacle", "in the way of a rewrite"],
 ];
 
 export function Help({ onClose }: { onClose: () => void }): JSX.Element {

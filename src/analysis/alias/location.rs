@@ -2,7 +2,7 @@
 
 use crate::ir::*;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Location {
     Cells(Type),
     Field(Type, Member),
@@ -28,6 +28,11 @@ impl Location {
 
     pub fn written_by(func: &Function, inst: &InstData) -> Option<Location> {
         Self::accessed(func, inst).filter(|_| inst.op.info().effect == Effect::Acts)
+    }
+
+    /// The instruction accesses memory that its first operand refers to.
+    pub(super) fn is_at_first_operand(func: &Function, inst: &InstData) -> bool {
+        matches!(Self::accessed(func, inst), Some(Self::Cells(_) | Self::Field(..) | Self::Elements(_)))
     }
 
     fn accessed(func: &Function, inst: &InstData) -> Option<Location> {

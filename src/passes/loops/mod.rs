@@ -1,0 +1,6 @@
+//! Passes about natural loops.
+
+mod certainty;
+pub mod licm;
+pub mod rotate;
+mod surgery;

@@ -1,0 +1,3 @@
+//! Passes about loads and stores, on the alias analysis.
+
+pub mod obstacles;
