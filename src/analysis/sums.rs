@@ -113,6 +113,9 @@ impl Sums {
             Operand::Value(value) if self.indices[value] > 0 => {
                 Some(self.sums[self.indices[value] as usize - 1].clone())
             }
+            Operand::Address(item, constant) => {
+                Some(Sum { constant, ..Sum::term(Operand::Address(item, 0)) })
+            }
             Operand::Undef(_) => None,
             _ => Some(Sum::term(operand)),
         }
@@ -123,6 +126,9 @@ impl Sums {
         Some(match inst.op {
             op if op.is_copy() => arg(0)?,
             Op::PtrAdd => arg(0)?.plus(1, &arg(1)?, Type::I64),
+            Op::Offset => inst.offset_terms().try_fold(arg(0)?, |sum, (index, stride)| {
+                Some(sum.plus(func.constant(stride)?.bits as i64, &self.of(func, index)?, Type::I64))
+            })?,
             _ if !ty.is_int() => return None,
             Op::Add => arg(0)?.plus(1, &arg(1)?, ty),
             Op::Sub => arg(0)?.plus(-1, &arg(1)?, ty),

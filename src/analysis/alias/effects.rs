@@ -36,8 +36,24 @@ impl Summary {
         !self.acts && !self.may_leave && self.accesses.iter().all(|access| !access.writes)
     }
 
-    fn of_unseen() -> Self {
-        Self { accesses: vec![Access::ANYTHING], acts: true, may_leave: true, ..Self::default() }
+    /// Without a body to trust, a function may do all that it does not promise not to.
+    fn from_promises(func: &Function) -> Self {
+        let promises = &func.promises;
+        let writes = !promises.readnone && !promises.readonly;
+        let access = |origin| Access { origin, reads: !promises.writeonly, writes, ..Access::ANYTHING };
+        let lent = func
+            .params
+            .iter()
+            .filter(|&&param| func[param].ty == Type::PTR)
+            .map(|&param| Origin::Param(param));
+        let elsewhere = (!promises.argmemonly || func.variadic).then_some(Origin::Unknown);
+        Self {
+            accesses: lent.chain(elsewhere).filter(|_| !promises.readnone).map(access).collect(),
+            acts: writes,
+            may_leave: !promises.willreturn,
+            returns_new: promises.fresh,
+            captured: func.params.iter().map(|param| !promises.nocapture.contains(param)).collect(),
+        }
     }
 
     fn add(&mut self, access: &Access) {
@@ -69,7 +85,8 @@ pub struct Effects {
 impl Effects {
     pub fn new(module: &Module) -> Self {
         let calls = CallGraph::new(module);
-        let mut effects = Self { summaries: SecondaryMap::with_default(Summary::of_unseen()) };
+        let mut effects = Self { summaries: SecondaryMap::new() };
+        module.items().for_each(|id| effects.summaries[id] = Summary::from_promises(&module[id]));
         let mut ranks: SecondaryMap<Func, Option<usize>> = SecondaryMap::new();
         for (rank, &id) in calls.callees_first().iter().enumerate() {
             // A `noinline` function may be replaced, so its body promises nothing.
@@ -130,7 +147,7 @@ impl Effects {
             |&made: &Value| origins.of(made.into()) == Origin::Made(made) && !origins.outlives_call(made);
         match (inst.op.inner(), module.effect(func, inst)) {
             (Op::Call(callee), _) => self.of(callee).acts,
-            (op, _) if op.path().is_some() => true,
+            (op, _) if op.path().is_some() || op.is_volatile() => true,
             (_, Effect::Allocates) => !inst.results.iter().all(is_scratch),
             (op, Effect::Acts) => {
                 !op.is_terminator()

@@ -32,7 +32,10 @@ impl Location {
 
     /// The instruction accesses memory that its first operand refers to.
     pub(super) fn is_at_first_operand(func: &Function, inst: &InstData) -> bool {
-        matches!(Self::accessed(func, inst), Some(Self::Cells(_) | Self::Field(..) | Self::Elements(_)))
+        matches!(
+            Self::accessed(func, inst),
+            Some(Self::Cells(_) | Self::Field(..) | Self::Elements(_) | Self::Bytes)
+        )
     }
 
     fn accessed(func: &Function, inst: &InstData) -> Option<Location> {

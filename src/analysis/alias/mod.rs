@@ -54,6 +54,8 @@ pub struct Aliases {
     /// The part of `accesses` that is each instruction's.
     ranges: SecondaryMap<Inst, (u32, u32)>,
     accesses: Vec<Access>,
+    /// The `noalias` parameters.
+    restricted: Vec<Value>,
 }
 
 impl Aliases {
@@ -69,10 +71,11 @@ impl Aliases {
             if func[inst].op.is_load() || func[inst].stored().is_some() {
                 accesses[start].address =
                     address(func, &func[inst], sums.get_or_insert_with(|| Sums::new(func, cfg)));
+                accesses[start].size = func[inst].op.byte_access().map_or(1, |ty| ty.size() as u32);
             }
             ranges[inst] = (start as u32, accesses.len() as u32);
         }
-        Self { origins, ranges, accesses }
+        Self { origins, ranges, accesses, restricted: func.promises.noalias.clone() }
     }
 
     pub fn of(&self, inst: Inst) -> &[Access] {
@@ -83,6 +86,34 @@ impl Aliases {
     /// Only this function, and callees that it lends the pointer to, can reach the memory.
     pub fn is_private(&self, origin: Origin) -> bool {
         matches!(origin, Origin::Made(root) if self.origins.escape_of(root).is_none())
+    }
+
+    /// A load of bytes that lie within a static or within the function's own frame, and so cannot fault.
+    pub fn is_in_bounds(&self, module: &Module, func: &Function, load: Inst) -> bool {
+        let size_of = |base: Operand| match base {
+            Operand::Address(item, _) => {
+                let is_known = |contents: &&Static| {
+                    !contents.pieces.iter().any(|piece| matches!(piece, Piece::Opaque(_)))
+                };
+                module[item].contents.as_deref().filter(is_known).map(Static::size)
+            }
+            _ => {
+                let made = func
+                    .defining_inst(base.value()?)
+                    .filter(|&made| func.block_of(made) == Some(func.entry()))?;
+                (func[made].op == Op::Alloca)
+                    .then(|| func.constant(func[made].args[0]))?
+                    .map(|size| size.bits)
+            }
+        };
+        match self.of(load) {
+            [Access { address: Some(Sum { terms, constant: start @ 0.. }), size, writes: false, .. }]
+                if let [(base, 1)] = terms[..] =>
+            {
+                size_of(base).is_some_and(|whole| *start as u64 + u64::from(*size) <= whole)
+            }
+            _ => false,
+        }
     }
 
     pub fn compare(&self, a: &Access, b: &Access) -> Verdict {
@@ -101,14 +132,26 @@ impl Aliases {
                 _ => Maybe("they overlap in part"),
             };
         }
+        let is_restricted = |origin: Origin, other: Origin| match origin {
+            Param(param) if self.restricted.contains(&param) => {
+                other != Unknown || self.origins.escape_of(param).is_none()
+            }
+            _ => false,
+        };
         match (a.origin, b.origin) {
-            (Unknown, Unknown) => Maybe("the origin of neither is known"),
+            (Unknown, Unknown) => Maybe("either could touch memory anywhere"),
             (first, second) if first == second => Maybe("they have one origin, and no known distance"),
+            (first, second) if is_restricted(first, second) || is_restricted(second, first) => {
+                Apart("one is reached through a `noalias` parameter, and the other is not")
+            }
+            (Param(_), Static(_)) | (Static(_), Param(_)) => {
+                Maybe("a caller may pass the address of the static")
+            }
             (Param(_), Param(_)) => Maybe("a caller may pass the same memory for both"),
             (Unknown, known) | (known, Unknown) => match known {
                 _ if self.is_private(known) => Apart("one is in an allocation that never escapes"),
                 Made(_) => Maybe("one is in an allocation that escapes, and the other could be anywhere"),
-                _ => Maybe("one could be anywhere"),
+                _ => Maybe("one of the two could touch memory anywhere"),
             },
             (Param(_), Made(_)) | (Made(_), Param(_)) => {
                 Apart("one was allocated after the other was passed in")
@@ -130,14 +173,17 @@ impl Aliases {
 impl Op {
     /// It reads one place in memory, and does nothing else. The place may be immutable.
     pub fn is_load(self) -> bool {
-        matches!(self, Op::Load | Op::Field(_) | Op::At(_) | Op::Global(_))
+        matches!(self, Op::Load | Op::LoadBytes(_) | Op::Field(_) | Op::At(_) | Op::Global(_))
     }
 }
 
 impl InstData {
     /// What it writes to one place in memory, if it does nothing else.
     pub fn stored(&self) -> Option<Operand> {
-        let stores = matches!(self.op, Op::Store | Op::SetField(_) | Op::SetAt(_) | Op::SetGlobal(_));
+        let stores = matches!(
+            self.op,
+            Op::Store | Op::StoreBytes(_) | Op::SetField(_) | Op::SetAt(_) | Op::SetGlobal(_)
+        );
         self.args.last().copied().filter(|_| stores)
     }
 }
@@ -167,7 +213,13 @@ fn accesses_of(
         Some(location) => {
             let pointer = inst.args.first().filter(|_| Location::is_at_first_operand(func, inst));
             let origin = pointer.map_or(Origin::Unknown, |&pointer| origins.of(pointer));
-            Access { location, origin, reads: read.is_some(), writes: written.is_some(), ..Access::ANYTHING }
+            Access {
+                location,
+                origin,
+                reads: read.is_some() || inst.op.is_volatile(),
+                writes: written.is_some(),
+                ..Access::ANYTHING
+            }
         }
         None if inst.op == Op::Print
             && inst.args.iter().any(|&arg| module.types.is_object(func.type_of(arg))) =>

@@ -14,6 +14,7 @@ pub enum Origin {
     /// An allocation in this function, or a call that returns a new one.
     Made(Value),
     Param(Value),
+    Static(Func),
 }
 
 impl Origin {
@@ -43,7 +44,11 @@ impl Origins {
     }
 
     pub fn of(&self, operand: Operand) -> Origin {
-        operand.value().and_then(|value| self.origins[value]).unwrap_or_default()
+        operand
+            .value()
+            .and_then(|value| self.origins[value])
+            .or(operand.item().map(Origin::Static))
+            .unwrap_or_default()
     }
 
     pub fn escape_of(&self, root: Value) -> Option<Inst> {
@@ -57,7 +62,8 @@ impl Origins {
 
     /// A value has no origin until one reaches it, and is unknown once two have.
     fn spread(&mut self, module: &Module, func: &Function, effects: &Effects) {
-        let refers = |&value: &Value| func[value].ty.scalar_name().is_none() && !func.is_var(value);
+        let is_reference = |ty: Type| ty == Type::PTR || ty.scalar_name().is_none();
+        let refers = |&value: &Value| is_reference(func[value].ty) && !func.is_var(value);
         let mut pending: Vec<(Value, Origin)> =
             func.params.iter().copied().filter(refers).map(|param| (param, Origin::Param(param))).collect();
         let mut heirs: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
@@ -69,7 +75,7 @@ impl Origins {
                 match operand.value().filter(refers) {
                     Some(source) => heirs.entry(source).or_default().push(heir),
                     None if matches!(operand, Operand::Undef(_)) => {}
-                    None => pending.push((heir, Origin::Unknown)),
+                    None => pending.push((heir, self.of(operand))),
                 }
             }
             for result in inst.results.iter().copied().filter(|result| !passes_on && refers(result)) {
@@ -101,7 +107,8 @@ impl Origins {
                 true
             }
             Op::Call(callee) if !data.op.is_runtime() => !effects.of(callee).captures(slot.index as usize),
-            Op::Length | Op::Same | Op::Case => true,
+            Op::Length | Op::Case => true,
+            op if matches!(op.info().typing, Typing::Compare(_)) && op != Op::Equal => true,
             _ => slot.index == 0 && Location::is_at_first_operand(func, data),
         };
         if !stays {
@@ -114,7 +121,9 @@ impl Origins {
 fn heir(func: &Function, inst: &InstData, slot: Slot) -> Option<Value> {
     match (slot.edge, inst.op, slot.index) {
         (Some(edge), _, index) => Some(func[inst.edges[edge as usize].to].params[index as usize]),
-        (None, Op::Copy | Op::Set | Op::Get | Op::PtrAdd, 0) | (None, Op::Select, 1..) => inst.result(),
+        (None, Op::Copy | Op::Set | Op::Get | Op::PtrAdd | Op::Offset, 0) | (None, Op::Select, 1..) => {
+            inst.result()
+        }
         _ => None,
     }
 }

@@ -49,6 +49,7 @@ pub const PASS: Pass = Pass {
         &MAY_LEAVE,
         &ALLOCATES,
         &IMPURE,
+        &VOLATILE,
         &MANY_EXITS,
         &TOO_FAR,
     ],
@@ -82,6 +83,7 @@ const SINK: Rule = Rule::rewrite(
 const STAYS: Rule = Rule::remark("stays", "{inst} stays in the loop of {header}: {reasons}.");
 const ALLOCATES: Rule = Rule::remark("allocates", "it gives different memory each time");
 const IMPURE: Rule = Rule::remark("impure", "{callee} is not known to be free of effects");
+const VOLATILE: Rule = Rule::remark("volatile", "it is volatile");
 const MANY_EXITS: Rule = Rule::remark("many-exits", "the loop does not have exactly one exit to move it to");
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
@@ -174,10 +176,11 @@ impl<'n> Motion<'n> {
         let (module, func, data) = (editor.module(), editor.func(), &editor.func()[inst]);
         let effect = module.effect(func, data);
         let computes = matches!(data.op, Op::Call(_)) || (effect != Effect::Acts && data.op.path().is_none());
-        if data.results.is_empty() || !computes {
+        if (data.results.is_empty() || !computes) && !data.op.is_volatile() {
             return Ok(());
         }
-        let risk = risk(module, func, data, &self.undefined);
+        let risk = risk(module, func, data, &self.undefined)
+            .filter(|_| !self.aliases.is_in_bounds(module, func, inst));
         let (mut outermost, mut refusal) = (None, None);
         for the_loop in self.nest.around(block) {
             if !data.args.iter().all(|&arg| self.is_invariant(func, the_loop, arg)) {
@@ -219,6 +222,7 @@ impl<'n> Motion<'n> {
             Op::Call(callee) if !self.effects.of(callee).is_pure() => {
                 reasons.push(Reason::new(&IMPURE, facts![callee]))
             }
+            op if op.is_volatile() => reasons.push(Reason::new(&VOLATILE, [])),
             _ if module.effect(func, data) == Effect::Allocates => reasons.push(Reason::new(&ALLOCATES, [])),
             _ => {
                 reasons.extend(self.conflicts(editor, inst, self.writers.within(the_loop), obstacles::writes))

@@ -160,7 +160,7 @@ impl Body<'_> {
                     scopes[*strict_dominators(&shape, block).last().unwrap()].clone();
                 self.values.extend(params[block].clone());
             }
-            if (self.index, block) == (0, 0) || self.one_in(40) {
+            if (self.index, block) == (0, 0) {
                 self.loop_nest();
             }
             for _ in 0..self.rng.usize(0..11).saturating_sub(2) {
