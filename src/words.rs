@@ -47,3 +47,8 @@ pub fn did_you_mean<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Ite
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))?;
     Some(format!("did you mean `{}`?", best.as_ref()))
 }
+
+/// Sorts names as a reader would: `t2` before `t10`.
+pub fn natural_key(name: &str) -> (&str, usize, &str) {
+    (name.trim_end_matches(|last: char| last.is_ascii_digit()), name.len(), name)
+}

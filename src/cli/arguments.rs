@@ -115,6 +115,8 @@ pub enum From {
     #[value(alias = "json")]
     BrilJson,
     Llvm,
+    #[value(alias = "tac")]
+    Textbook,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

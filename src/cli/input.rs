@@ -36,6 +36,7 @@ pub fn open(input: &Input) -> Outcome<Opened> {
         Some(From::Ir) => Some(Format::Ir),
         Some(From::Bril) => Some(Format::Bril),
         Some(From::BrilJson) => Some(Format::BrilJson),
+        Some(From::Textbook) => Some(Format::Textbook),
         Some(From::Llvm) => Some(Format::Llvm),
         None => Format::of_file(&files.0[0].0),
     };

@@ -7,6 +7,7 @@ mod lines;
 mod literals;
 mod llvm;
 pub mod native;
+mod textbook;
 
 use std::path::Path;
 
@@ -30,6 +31,7 @@ pub enum Format {
     Bril,
     BrilJson,
     Llvm,
+    Textbook,
 }
 
 impl Format {
@@ -38,6 +40,7 @@ impl Format {
             "pw" => Some(Format::Ir),
             "bril" => Some(Format::Bril),
             "json" => Some(Format::BrilJson),
+            "tac" => Some(Format::Textbook),
             "ll" => Some(Format::Llvm),
             _ => None,
         }
@@ -47,6 +50,9 @@ impl Format {
     pub fn of_text(text: &str) -> Result<Format, Diagnostic> {
         if llvm::is_llvm(text) {
             return Ok(Format::Llvm);
+        }
+        if textbook::is_likely(text) {
+            return Ok(Format::Textbook);
         }
         let mut lexer = Lexer::by_lines(text);
         lexer.skip_newlines();
@@ -88,6 +94,7 @@ pub fn read(text: &str, format: Format) -> Result<Module, Vec<Diagnostic>> {
         Format::Bril => bril::parse_text(text),
         Format::BrilJson => bril::parse_json(text),
         Format::Llvm => llvm::read(text),
+        Format::Textbook => textbook::parse(text),
     };
     result.map_err(|errors| {
         let mut errors = llvm::refuse_c(text).map_or(errors, |advice| vec![advice]);
@@ -100,12 +107,12 @@ pub fn read(text: &str, format: Format) -> Result<Module, Vec<Diagnostic>> {
 
 /// What follows `ARGS:` in the first comment that has it.
 pub fn arguments_comment(text: &str) -> &str {
+    comment_after(text, "ARGS:")
+}
+
+fn comment_after<'t>(text: &'t str, key: &str) -> &'t str {
     let comments = text
         .split(['\n', '\r'])
         .filter_map(|line| line.trim_start().strip_prefix(';').or_else(|| Some(line.split_once('#')?.1)));
-    comments
-        .filter_map(|comment| comment.split_once("ARGS:"))
-        .map(|(_, rest)| rest.trim())
-        .next()
-        .unwrap_or("")
+    comments.filter_map(|comment| comment.split_once(key)).map(|(_, rest)| rest.trim()).next().unwrap_or("")
 }

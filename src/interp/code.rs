@@ -122,6 +122,8 @@ macro_rules! define_code {
             Global { to: Reg, global: Func },
             SetGlobal { global: Func, from: Reg },
             Native(Native),
+            /// The next of the run's random numbers.
+            Draw { to: Reg, below: u8 },
             /// `list` is the counted list of the results, and the arguments follow it.
             Call { callee: Func, list: u32 },
             Apply { closure: Reg, list: u32 },

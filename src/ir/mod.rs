@@ -60,6 +60,8 @@ pub struct Module {
     pub annotations: Annotations,
     /// What the reader tells the user about how it took the text.
     pub notes: Vec<String>,
+    /// The statements of a textbook figure as they were typed, in the order of the text.
+    pub statements: Vec<(Span, Box<str>)>,
 }
 
 impl Module {

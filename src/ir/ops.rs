@@ -186,6 +186,8 @@ operations! {
         VarArgs     "varargs"     Own(0),          Pure;
         CallPtr     "callptr"     Variadic,        Acts;
         Threw       "threw"       Own(0),          Acts;
+        Unknown     "unknown"     Own(0),          Acts;
+        Either      "either"      Own(0),          Acts;
         Array       "array"       Variadic,        Allocates;
         Length      "length"      Own(1),          Pure;
         Freeze      "freeze"      Own(1),          Reads;

@@ -50,7 +50,7 @@ impl InstData {
     pub fn gives_result(&self) -> bool {
         let of_runtime = matches!(self.op, Op::Unwind | Op::Leave | Op::Capture(_) | Op::Reinstate);
         of_runtime
-            || matches!(self.op, Op::Move(_) | Op::VolatileLoad(_) | Op::Threw)
+            || matches!(self.op, Op::Move(_) | Op::VolatileLoad(_) | Op::Threw | Op::Unknown | Op::Either)
             || (self.op != Op::Nop && self.op.info().effect != Effect::Acts)
     }
 }
@@ -185,7 +185,8 @@ impl Module {
             Op::PtrAdd => first(),
             Op::Alloca | Op::Offset | Op::VarArgs => Some(Type::PTR),
             Op::LoadBytes(ty) | Op::VolatileLoad(ty) => Some(ty),
-            Op::Threw => Some(Type::BOOL),
+            Op::Threw | Op::Either => Some(Type::BOOL),
+            Op::Unknown => Some(Type::I64),
             Op::Load => self.types.pointee(first()?),
             op if op == Op::Alive || matches!(op.info().typing, Typing::Compare(_)) => Some(Type::BOOL),
             _ => inst.uniform_args().iter().find_map(known),

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use super::opcodes::{OPCODES, Opcode, STATEMENTS};
 use super::{Instruction, Literal, Signature, Word, refusal};
-use crate::analysis::{Cfg, undominated_uses};
 use crate::formats::build::{FunctionBuilder, ModuleBuilder, PhiRules};
 use crate::formats::lexer::Parsed;
 use crate::formats::literals::only_char;
@@ -196,49 +195,19 @@ impl Body<'_> {
         }
         self.build.resolve(PhiRules::Bril);
         if self.build.is_sound() {
-            self.choose_vars();
+            self.name_shadows();
+            self.build.choose_vars(self.reassigned);
         }
         self.build.finish();
     }
 
-    fn choose_vars(&mut self) {
+    fn name_shadows(&mut self) {
         let func = &self.build.func;
-        let cfg = Cfg::new(func);
-        let mut vars = std::mem::take(&mut self.reassigned);
-        vars.extend(undominated_uses(func).into_iter().map(|(_, value)| value));
-        // Without dominance, nothing would keep values in dead code from defining each other.
-        let in_dead_code =
-            |&value: &Value| func.defining_block(value).is_some_and(|block| !cfg.is_reachable(block));
-        vars.extend(func.values.keys().filter(in_dead_code));
-
         let mut fresh = FreshNames::avoiding(func.values.values().map(|value| value.name));
         for &shadow in self.shadows.values() {
             let name = self.build.func[shadow].name;
             self.build.func.values[shadow].name =
                 if self.build.has_value(name) { fresh.like(name) } else { name };
-        }
-        let func = &mut self.build.func;
-        for &var in &vars {
-            func.values[var].def = Def::Var;
-        }
-        for block in func.blocks().collect::<Vec<_>>() {
-            copy_phis_into_vars(func, block, &mut fresh);
-        }
-    }
-}
-
-/// A parameter cannot be a var, so a φ that assigns one gets a parameter of its own and a copy.
-fn copy_phis_into_vars(func: &mut Function, block: Block, fresh: &mut FreshNames) {
-    let first = func.first_inst(block);
-    for index in 0..func[block].params.len() {
-        let var = func[block].params[index];
-        if func.is_var(var) {
-            let (name, ty, span) = (fresh.like(func[var].name), func[var].ty, func[var].span);
-            let param = func.values.push(ValueData::new(name, ty, span));
-            func.remove_param(block, index);
-            func.insert_param(block, index, param);
-            let copy = func.create_inst(InstData::copy(var, param.into(), span));
-            func.attach_inst(copy, block, first);
         }
     }
 }

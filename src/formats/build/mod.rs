@@ -6,6 +6,7 @@ mod function;
 mod infer;
 mod linking;
 mod phis;
+mod vars;
 
 pub use function::FunctionBuilder;
 pub use phis::{Phi, PhiRules};

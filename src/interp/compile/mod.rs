@@ -184,6 +184,8 @@ impl Compiler<'_> {
         let to = inst.results.first().map_or(0, |&result| self.reg(result));
         match inst.op {
             Op::Nop => {}
+            Op::Unknown => self.emit(Code::Draw { to, below: 10 }),
+            Op::Either => self.emit(Code::Draw { to, below: 2 }),
             Op::Select => {
                 let chosen = self.temporary();
                 self.emit(Code::Move { to: chosen, from: c });

@@ -271,6 +271,7 @@ impl<'r> Machine<'r> {
                         reg!(to) = attempt!(self.globals[global].ok_or_else(|| self.unset_global(global)));
                     }
                     Code::SetGlobal { global, from } => self.globals[global] = Some(reg!(from)),
+                    Code::Draw { to, below } => regs[to as usize] = self.draw(below.into()),
                     Code::Native(native) => {
                         charge_extra!(attempt!(self.native(&mut stack, frame, native)));
                         regs = &mut stack[frame.base..];

@@ -94,6 +94,12 @@ impl<'r> Machine<'r> {
         }
     }
 
+    /// By Knuth's MMIX generator, whose high bits are the good ones.
+    pub(super) fn draw(&mut self, bound: u64) -> u64 {
+        self.random = self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        ((u128::from(self.random) * u128::from(bound)) >> 64) as u64
+    }
+
     /// Returns the work done, beyond that of an instruction.
     pub(super) fn native(&mut self, stack: &mut [u64], frame: Frame<'r>, native: Native) -> Trapped<u64> {
         let on_float = |bits: &mut u64, function: fn(f64) -> f64| {
@@ -109,11 +115,7 @@ impl<'r> Machine<'r> {
             Native::Random if stack[frame.base] as i64 <= 0 => {
                 return Err(Trap::fault("`random` needs a positive bound"));
             }
-            Native::Random => {
-                // Knuth's MMIX generator, whose high bits are the good ones.
-                self.random = self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-                stack[frame.base] = ((u128::from(self.random) * u128::from(stack[frame.base])) >> 64) as u64;
-            }
+            Native::Random => stack[frame.base] = self.draw(stack[frame.base]),
             Native::Putchar => self.print(Type::CHAR, stack[frame.base], false)?,
             Native::Assert if stack[frame.base] == 0 => return Err(Trap::fault("an assertion failed")),
             Native::Assert => {}

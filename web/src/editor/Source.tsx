@@ -9,7 +9,13 @@ import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
 import { editor, goToOffset } from "./editor";
 
-const FORMATS: Record<Format, string> = { ir: "IR", bril: "Bril", "bril-json": "Bril JSON", llvm: "LLVM IR" };
+const FORMATS: Record<Format, string> = {
+  ir: "IR",
+  bril: "Bril",
+  "bril-json": "Bril JSON",
+  llvm: "LLVM IR",
+  textbook: "Textbook",
+};
 
 export function Source(): JSX.Element {
   const problems = rejection.value?.problems ?? [];
