@@ -85,7 +85,9 @@ case "${1:-build}" in
     ;;
   test)
     need_rust
-    cargo test --locked ${PASSWALK_BRIL_CORPUS:+-- --include-ignored}
+    cargo test --locked
+    [ -z "${PASSWALK_BRIL_CORPUS:-}" ] || cargo test --locked --test corpus -- --ignored
+    [ -z "${PASSWALK_LLVM:-}" ] || cargo test --locked --test llvm -- --ignored
     build_page
     need_browser
     npm --prefix web test

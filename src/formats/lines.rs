@@ -7,11 +7,14 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let bytes = text.as_bytes();
-        let ends_line =
-            |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        let later = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
-        Self { starts: std::iter::once(0).chain(later).collect() }
+        // Searching for one character is several times as fast as looking at each.
+        let feeds = text.match_indices('\n').map(|(at, _)| at);
+        let returns =
+            text.match_indices('\r').map(|(at, _)| at).filter(|&at| !text[at + 1..].starts_with('\n'));
+        let mut starts: Vec<u32> =
+            [0].into_iter().chain(feeds.chain(returns).map(|at| at as u32 + 1)).collect();
+        starts.sort_unstable();
+        Self { starts }
     }
 
     /// From 1.

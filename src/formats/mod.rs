@@ -111,6 +111,9 @@ pub fn arguments_comment(text: &str) -> &str {
 }
 
 fn comment_after<'t>(text: &'t str, key: &str) -> &'t str {
+    if !text.contains(key) {
+        return "";
+    }
     let comments = text
         .split(['\n', '\r'])
         .filter_map(|line| line.trim_start().strip_prefix(';').or_else(|| Some(line.split_once('#')?.1)));

@@ -97,7 +97,7 @@ impl Types {
 
     /// The one type of exceptions, if the program has any.
     pub fn exception(&self) -> Option<Type> {
-        self.named(Self::EXCEPTION).filter(|&ty| self.datatype(ty).is_some())
+        self.user_named(Self::EXCEPTION).filter(|&ty| self.datatype(ty).is_some())
     }
 
     /// Declares the type of exceptions if the text has not, and gives it the runtime's constructors.

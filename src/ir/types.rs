@@ -233,7 +233,12 @@ impl Types {
 /// Names.
 impl Types {
     pub fn named(&self, name: &str) -> Option<Type> {
-        Type::scalar(name).or_else(|| self.by_name.get(name).copied())
+        Type::scalar(name).or_else(|| self.user_named(name))
+    }
+
+    /// A datatype or an alias.
+    pub fn user_named(&self, name: &str) -> Option<Type> {
+        self.by_name.get(name).copied()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -54,6 +54,7 @@ pub const PASSES: &[Pass] = &[
 
 pub const PRESETS: &[(&str, &str)] = &[
     ("default", "ssa,copy-prop,sccp,fold,gvn,dce,simplify-cfg"),
+    ("llvm-like", "ssa,copy-prop,sccp,fold,simplify-cfg,gvn,licm,dce,simplify-cfg"),
     (
         "max",
         "ssa,repeat(inline,split-types,prune-constructors,deep-flatten,flatten-params,copy-prop,sccp,fold,gvn,dce,simplify-cfg)",

@@ -35,6 +35,8 @@ pub struct Rule {
     pub kind: Kind,
     pub sentence: &'static str,
     pub cell: Option<Cell>,
+    /// The [ignored facts](crate::ir::Annotation) of its instructions that could have decided a remark otherwise.
+    pub despite: &'static [&'static str],
 }
 
 /// The entry that an analysis step makes in its table.
@@ -49,15 +51,19 @@ pub struct Cell {
 
 impl Rule {
     pub const fn rewrite(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Rewrite, sentence, cell: None }
+        Self { name, kind: Kind::Rewrite, sentence, cell: None, despite: &[] }
     }
 
     pub const fn analysis(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Analysis, sentence, cell: None }
+        Self { name, kind: Kind::Analysis, sentence, cell: None, despite: &[] }
     }
 
     pub const fn remark(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Remark, sentence, cell: None }
+        Self { name, kind: Kind::Remark, sentence, cell: None, despite: &[] }
+    }
+
+    pub const fn despite(self, despite: &'static [&'static str]) -> Self {
+        Self { despite, ..self }
     }
 
     pub const fn sets(self, row: &'static str, column: &'static str, value: &'static str) -> Self {

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Fact, Reason, Rule, Step};
+use super::{Fact, Kind, Reason, Rule, Step};
 use crate::analysis::Sum;
 use crate::formats::native::Printer;
-use crate::ir::{Block, Module};
+use crate::ir::{Annotation, Block, Module};
 use crate::words::{count, grouped, list, shorten};
 
 const LONGEST_CODE: usize = 72;
@@ -52,7 +52,38 @@ impl<'a> Wording<'a> {
     }
 
     pub fn sentence(&self) -> String {
-        self.fill(self.step.rule.sentence)
+        let sentence = self.fill(self.step.rule.sentence);
+        match self.ignored()[..] {
+            [] => sentence,
+            ref facts => {
+                let facts = list(facts.iter().map(|fact| format!("`{fact}`")));
+                format!("{sentence} LLVM may decide otherwise from the {facts} here, which Passwalk ignores.")
+            }
+        }
+    }
+
+    /// The facts of the source that no pass uses, and that bear on this remark or on one of its reasons.
+    fn ignored(&self) -> Vec<&'static str> {
+        let reasons = self.step.reasons().iter().map(|reason| (reason.rule, &*reason.facts));
+        let mut found = Vec::new();
+        for (rule, facts) in reasons.chain([(self.step.rule, self.step.facts)]) {
+            let stated = |ignored: &&str| {
+                facts
+                    .iter()
+                    .filter_map(|fact| self.annotation(fact))
+                    .any(|said| said.ignored.contains(ignored))
+            };
+            found.extend(rule.despite.iter().copied().filter(stated));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// What the source said of an instruction in a remark.
+    fn annotation(&self, fact: &Fact) -> Option<&Annotation> {
+        let (&Fact::Inst(inst), Kind::Remark) = (fact, self.step.rule.kind) else { return None };
+        self.module.annotations.get(self.module[self.step.func][inst].span)
     }
 
     pub fn fill(&self, template: &str) -> String {
@@ -68,7 +99,13 @@ impl<'a> Wording<'a> {
         let block = |block: Block| code(module.names.show(module[func][block].name).to_string());
         match *fact {
             Fact::Operand(operand) => code(Printer::new(module, func).mention(operand)),
-            Fact::Inst(inst) => code(Printer::new(module, func).instruction(inst)),
+            Fact::Inst(inst) => {
+                let shown = code(Printer::new(module, func).instruction(inst));
+                match self.annotation(fact).and_then(|said| said.location.as_ref()) {
+                    Some(location) => format!("{shown} ({location})"),
+                    None => shown,
+                }
+            }
             Fact::Block(only) => block(only),
             Fact::Edge(from, to) => format!("{} → {}", block(from), block(to)),
             Fact::Func(func) => code(module.func_name(func)),
@@ -80,7 +117,7 @@ impl<'a> Wording<'a> {
             Fact::List(ref items) => list(items.iter().map(|item| self.fact(item))),
             Fact::Reasons(ref reasons) => {
                 let clause = |Reason { rule, facts, .. }: &Reason| {
-                    Wording::new(module, Step { rule, func, facts }).sentence()
+                    Wording::new(module, Step { rule, func, facts }).fill(rule.sentence)
                 };
                 reasons.iter().map(clause).collect::<Vec<_>>().join("; also, ")
             }

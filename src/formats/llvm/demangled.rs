@@ -7,7 +7,7 @@
 
 /// The length of the name that `line` starts with, when a list of arguments or parameters follows it.
 pub fn callee_length(line: &str) -> Option<usize> {
-    const GOES_ON: [&str; 7] = ["(", "::", " const", " volatile", " &", "[", " (."];
+    const GOES_ON: [&str; 8] = ["(", "<", "::", " const", " volatile", " &", "[", " (."];
     let mut pieces = pieces(line);
     let is_last = |&(start, end): &(usize, usize)| {
         line[start..].starts_with('(')

@@ -167,8 +167,17 @@ fn rare_blank_length(text: &str) -> usize {
     }
 }
 
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'$')
+fn is_name_byte(byte: u8) -> bool {
+    // Most of the text goes through here, and one look-up is faster than the comparisons.
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 fn next_token(text: &str) -> (Token, usize) {

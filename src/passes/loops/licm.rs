@@ -80,7 +80,8 @@ const SINK: Rule = Rule::rewrite(
     "sink-store",
     "{store} writes the same place on every trip, and nothing else in the loop of {header} touches it, so it moves after the loop.",
 );
-const STAYS: Rule = Rule::remark("stays", "{inst} stays in the loop of {header}: {reasons}.");
+const STAYS: Rule =
+    Rule::remark("stays", "{inst} stays in the loop of {header}: {reasons}.").despite(&["!invariant.load"]);
 const ALLOCATES: Rule = Rule::remark("allocates", "it gives different memory each time");
 const IMPURE: Rule = Rule::remark("impure", "{callee} is not known to be free of effects");
 const VOLATILE: Rule = Rule::remark("volatile", "it is volatile");

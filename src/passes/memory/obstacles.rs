@@ -10,12 +10,16 @@ use crate::trace::{Editor, Reason, Rule};
 pub const REACH: Setting =
     Setting::number("reach", "The most other accesses to compare one access with.", "200");
 
+const ALIAS_FACTS: &[&str] = &["!tbaa", "!alias.scope"];
+
 pub const READS_VAR: Rule =
     Rule::remark("reads-var", "it reads the var {var}, which this pass does not follow");
 pub const HELD_IN_VAR: Rule =
     Rule::remark("held-in-var", "the result is in the var {var}, which this pass does not follow");
-pub const MAY_WRITE: Rule = Rule::remark("may-write", "{write} may write the same memory, as {why}");
-pub const MAY_READ: Rule = Rule::remark("may-read", "{read} may read the same memory, as {why}");
+pub const MAY_WRITE: Rule =
+    Rule::remark("may-write", "{write} may write the same memory, as {why}").despite(ALIAS_FACTS);
+pub const MAY_READ: Rule =
+    Rule::remark("may-read", "{read} may read the same memory, as {why}").despite(ALIAS_FACTS);
 pub const TOO_FAR: Rule =
     Rule::remark("too-far", "there is more to look through than its `reach` of {limit}");
 

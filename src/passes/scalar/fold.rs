@@ -23,7 +23,7 @@ pub const PASS: Pass = Pass {
     helped_by: &["ssa", "copy-prop", "gvn", "sccp"],
     lens: None,
     options: &[Setting::switch("identities", "Apply algebraic identities too.")],
-    rules: &[&CONSTANT, &IDENTITY, &WOULD_FAULT, &NO_LITERAL, &NOT_FOR_FLOATS],
+    rules: &[&CONSTANT, &IDENTITY, &WOULD_FAULT, &NO_LITERAL, &NOT_FOR_FLOATS, &MAY_WRAP],
     run: &[Work::EachFunction(run)],
 };
 
@@ -37,7 +37,13 @@ const WOULD_FAULT: Rule = Rule::remark(
 const NO_LITERAL: Rule =
     Rule::remark("no-literal", "{inst} stays: it gives a NaN whose bits no literal spells.");
 const NOT_FOR_FLOATS: Rule =
-    Rule::remark("not-for-floats", "{inst} stays: the identity for integers fails on floats, as {why}.");
+    Rule::remark("not-for-floats", "{inst} stays: the identity for integers fails on floats, as {why}.")
+        .despite(&["fast-math"]);
+const MAY_WRAP: Rule = Rule::remark(
+    "may-wrap",
+    "{inst} stays: it would simplify on unbounded integers, but {inner} may wrap around.",
+)
+.despite(&["nsw", "nuw"]);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let identities = options.is_on("identities");
@@ -67,6 +73,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
                         .rewrite(&IDENTITY, facts![inst, value, law], |edit| edit.substitute(inst, value))?;
                 }
                 Some(Law::FailsOnFloats(why)) => editor.note(&NOT_FOR_FLOATS, facts![inst, why]),
+                Some(Law::FailsOnWrapping(inner)) => editor.note(&MAY_WRAP, facts![inst, inner]),
                 None => {}
             }
         }

@@ -5,6 +5,8 @@ use crate::ir::*;
 pub enum Law {
     Holds(Operand, &'static str),
     FailsOnFloats(&'static str),
+    /// It holds unless this instruction overflows.
+    FailsOnWrapping(Inst),
 }
 
 use Law::*;
@@ -17,10 +19,13 @@ pub fn law_for(func: &Function, inst: &InstData) -> Option<Law> {
             0 => Holds(b, "its condition is false"),
             _ => Holds(a, "its condition is true"),
         }),
-        (Op::Cast | Op::Ucast | Op::Bitcast, &[x]) => {
-            let ty = func.type_of(x);
-            (ty == func[inst.results[0]].ty && !ty.is_float())
-                .then_some(Holds(x, "that already has this type"))
+        (op @ (Op::Cast | Op::Ucast | Op::Bitcast), &[x]) => {
+            on_conversion(func, op, x, func[inst.results[0]].ty)
+        }
+        (Op::Offset, &[base, ..]) => {
+            let is_zero = |factor| func.constant(factor).is_some_and(|factor| factor.bits == 0);
+            let stays = inst.offset_terms().all(|(index, stride)| is_zero(index) || is_zero(stride));
+            stays.then_some(Holds(base, "moving a pointer by 0 changes nothing"))
         }
         (op @ (Op::Not | Op::Neg), &[x]) => {
             let inner = &func[func.defining_inst(x.value()?)?];
@@ -36,10 +41,31 @@ pub fn law_for(func: &Function, inst: &InstData) -> Option<Law> {
         (op, &[a, b]) => {
             let swapped =
                 || with_constant(op.mirrored().filter(|&mirror| mirror == op)?, b, func.constant(a)?);
-            func.constant(b).and_then(|constant| with_constant(op, a, constant)).or_else(swapped)
+            let law = func.constant(b).and_then(|constant| with_constant(op, a, constant)).or_else(swapped);
+            law.or_else(|| unless_wrapping(func, op, a, b))
         }
         _ => None,
     }
+}
+
+fn on_conversion(func: &Function, op: Op, x: Operand, to: Type) -> Option<Law> {
+    let from = func.type_of(x);
+    if from == to && !from.is_float() {
+        return Some(Holds(x, "that already has this type"));
+    }
+    let inner = func.definition(x)?;
+    // A var may have changed since the inner operation read it.
+    let original =
+        *inner.args.first().filter(|&&arg| func.type_of(arg) == to && func.var_in(arg).is_none())?;
+    let is_undone = match (inner.op, op) {
+        // An `f32` does not keep the bits of a NaN.
+        (Op::Bitcast, Op::Bitcast) => from != Type::F32,
+        (Op::Cast | Op::Ucast, Op::Cast | Op::Ucast) => {
+            from.is_int() && (to.is_int() || to == Type::BOOL) && from.bits() >= to.bits()
+        }
+        _ => false,
+    };
+    is_undone.then_some(Holds(original, "the second conversion undoes the first, which lost no bit"))
 }
 
 /// The instruction is repeatable, so what it reads is immutable.
@@ -62,6 +88,22 @@ fn on_known_object(func: &Function, read: &InstData, made: &InstData) -> Option<
     };
     // A var may have changed since the object was built.
     func.var_in(held).is_none().then_some(Holds(held, why))
+}
+
+/// `x + 1 > x` and `x * k / k`, which C compilers simplify for signed integers.
+fn unless_wrapping(func: &Function, op: Op, a: Operand, b: Operand) -> Option<Law> {
+    let made = |operand: Operand, by: Op, from: Operand| {
+        let inner = func.defining_inst(operand.value()?).filter(|&inner| func[inner].op == by)?;
+        let other = func[inner].args[1 - func[inner].args.iter().position(|&arg| arg == from)?];
+        (by == Op::Mul || func.constant(other).is_some()).then_some(inner)
+    };
+    let inner = match op {
+        _ if !func.type_of(a).is_int() || func.var_in(a).or(func.var_in(b)).is_some() => None,
+        Op::Div | Op::Udiv | Op::Rem | Op::Urem => made(a, Op::Mul, b),
+        _ if op.mirrored().is_some_and(|mirror| mirror != op) => made(a, Op::Add, b).or(made(b, Op::Add, a)),
+        _ => None,
+    };
+    inner.map(FailsOnWrapping)
 }
 
 fn on_equal_operands(op: Op, x: Operand, ty: Type) -> Option<Law> {
