@@ -67,6 +67,23 @@ pub fn decode_link(fragment: &str) -> Js<Ts<Workspace>> {
     plain(&engine::decode_link(fragment).map_err(|message| JsError::new(&message))?)
 }
 
+#[wasm_bindgen(js_name = encodeFile)]
+pub fn encode_file(workspace: Ts<Workspace>) -> Js<String> {
+    Ok(engine::encode_file(&workspace.to_rust()?))
+}
+
+/// Throws an `Error` that says what is wrong with a damaged file.
+#[wasm_bindgen(js_name = decodeFile)]
+pub fn decode_file(text: &str) -> Js<Ts<Workspace>> {
+    plain(&engine::decode_file(text).map_err(|message| JsError::new(&message))?)
+}
+
+/// Throws an `Error` that names the line that is wrong.
+#[wasm_bindgen(js_name = readLesson)]
+pub fn read_lesson(text: &str) -> Js<Ts<Lesson>> {
+    plain(&engine::read_lesson(text).map_err(|message| JsError::new(&message))?)
+}
+
 /// A program and the trace of a pipeline over it.
 #[wasm_bindgen]
 pub struct Session(engine::Session);
@@ -169,6 +186,28 @@ impl Session {
     #[wasm_bindgen(js_name = stepName)]
     pub fn step_name(&mut self, step: u32) -> Js<Option<Ts<StepName>>> {
         self.0.step_name(step).as_ref().map(plain).transpose()
+    }
+
+    /// The step's name as a lesson spells it.
+    #[wasm_bindgen(js_name = spellStep)]
+    pub fn spell_step(&self, step: u32) -> String {
+        self.0.spell_step(step)
+    }
+
+    /// Steps `first` to `last`, or to the end of the trace.
+    pub fn tell(&mut self, first: u32, last: u32) -> Js<Vec<Ts<Told>>> {
+        (first.max(1)..=last.min(self.0.steps())).map(|step| plain(&self.0.tell(step))).collect()
+    }
+
+    /// Where the step after a veiled one happens.
+    pub fn site(&mut self, at: Ts<At>) -> Js<Option<Ts<Site>>> {
+        self.0.site(&at.to_rust()?).as_ref().map(plain).transpose()
+    }
+
+    /// The names that start with `prefix`, of those that a source line can use.
+    #[wasm_bindgen(js_name = namesAt)]
+    pub fn names_at(&mut self, line: u32, prefix: &str) -> Js<Vec<Ts<SourceName>>> {
+        all_plain(&self.0.names_at(line, prefix))
     }
 
     #[wasm_bindgen(js_name = findStep)]

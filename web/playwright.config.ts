@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { defineConfig } from "@playwright/test";
+import { defineConfig, type Project } from "@playwright/test";
 
 const PORT = Number(process.env.PASSWALK_TEST_PORT ?? 4179);
 /** Every test runs under a sub-path, as the site does on most static hosts. */
@@ -8,9 +8,21 @@ const BASE = "/courses/compilers/";
 const baseURL = `http://127.0.0.1:${PORT}${BASE}`;
 
 const folders = (process.env.PATH ?? "").split(delimiter);
-const installed = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => folders.map((folder) => join(folder, name)))
-  .find((path) => existsSync(path));
+const installed = (...names: string[]) =>
+  names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+const chromium = process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome");
+const firefox = process.env.FIREFOX ?? installed("firefox-esr");
+
+const inChromium: Project = {
+  name: "chromium",
+  testIgnore: "firefox.spec.ts",
+  use: { permissions: ["clipboard-read", "clipboard-write"], launchOptions: { executablePath: chromium } },
+};
+const inFirefox: Project = {
+  name: "firefox",
+  testMatch: "firefox.spec.ts",
+  use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: firefox } },
+};
 
 export default defineConfig({
   testDir: "tests",
@@ -18,12 +30,8 @@ export default defineConfig({
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 15_000 },
-  use: {
-    baseURL,
-    viewport: { width: 1440, height: 900 },
-    permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: { executablePath: process.env.CHROMIUM ?? installed },
-  },
+  use: { baseURL, viewport: { width: 1440, height: 900 } },
+  projects: firefox ? [inChromium, inFirefox] : [inChromium],
   webServer: {
     command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base ${BASE}`,
     url: baseURL,

@@ -2,6 +2,13 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   base: "./",
+  // The reference is read from `docs/`.
+  server: { fs: { allow: [".", "../docs"] } },
   worker: { format: "es" },
-  build: { target: "es2023", chunkSizeWarningLimit: 600 },
+  // For older browsers `light-dark()` is rewritten into a form that follows only the system's theme.
+  build: {
+    target: "es2023",
+    cssTarget: ["chrome123", "firefox128", "safari17.5"],
+    chunkSizeWarningLimit: 600,
+  },
 });

@@ -44,6 +44,9 @@ pub enum Command {
         /// One object a line
         #[arg(long)]
         json: bool,
+        /// Follow each step with its lasting name, as a lesson spells it
+        #[arg(long, conflicts_with = "json")]
+        names: bool,
     },
     /// Verify each rewrite, run after each pass, and find the first wrong rewrite
     Check {
@@ -65,6 +68,11 @@ pub enum Command {
     Passes {
         #[arg(long)]
         json: bool,
+    },
+    /// Check that every step and block that a lesson names exists, and print each page's step
+    Lesson {
+        /// The lesson, or `-` for standard input
+        file: PathBuf,
     },
     /// Print a permalink that opens the program and the pipeline in the page
     Link {

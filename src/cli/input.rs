@@ -54,7 +54,7 @@ pub fn open(input: &Input) -> Outcome<Opened> {
 }
 
 /// Stops just past the limit. That may be inside a character, so the length is checked first.
-fn read(file: &Path) -> io::Result<String> {
+pub fn read(file: &Path) -> io::Result<String> {
     let source: Box<dyn Read> =
         if file.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
     let mut bytes = Vec::new();

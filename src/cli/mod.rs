@@ -46,12 +46,15 @@ pub fn execute(command: Command) -> Status {
     let outcome = match command {
         Command::Run { input, running, stats } => run(out, &input, &running, stats),
         Command::Opt { input, emit, phi } => opt(out, &input, emit, phi),
-        Command::Trace { input, json } => with_session(&input, |session| trace(out, session, json)),
+        Command::Trace { input, json, names } => {
+            with_session(&input, |session| trace(out, session, json, names))
+        }
         Command::Check { input, running } => with_session(&input, |session| check(out, session, &running)),
         Command::Analyze { input, name, json } => {
             with_session(&input, |session| analyze(out, session, &name, json))
         }
         Command::Passes { json } => passes(out, json),
+        Command::Lesson { file } => lesson(out, &file),
         Command::Link { input, base, step, arguments } => link(out, &input, &base, step, arguments),
     };
     outcome.and(out.flush().map_err(Status::from)).err().unwrap_or(Status::Fine)
@@ -117,7 +120,7 @@ fn opt(out: &mut impl Write, input: &Input, emit: Emit, phi: bool) -> Outcome {
     whole(&session)
 }
 
-fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {
+fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool) -> Outcome {
     #[derive(Serialize)]
     struct Numbered {
         step: u32,
@@ -142,6 +145,9 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool) -> Outcome {
         writeln!(out, "{step:>6} {:<8} {}", told.kind.name(), told.text)?;
         for pass in told.remedies {
             writeln!(out, "{:>6} {:<8} Running `{pass}` first may help.", "", "")?;
+        }
+        if names {
+            writeln!(out, "{:16}step: {}", "", session.spell_step(step))?;
         }
     }
     Ok(())
@@ -196,6 +202,22 @@ fn passes(out: &mut impl Write, json: bool) -> Outcome {
     }
     writeln!(out, "\nPresets:")?;
     catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<20}{}", preset.name, preset.text)?))
+}
+
+fn lesson(out: &mut impl Write, file: &std::path::Path) -> Outcome {
+    let text =
+        input::read(file).map_err(|error| refuse(format!("cannot read {}: {error}", file.display())))?;
+    let mut outcome = Ok(());
+    for (number, page) in (1..).zip(engine::read_lesson(&text).map_err(refuse)?.pages) {
+        match page.check() {
+            Ok(sentence) => {
+                writeln!(out, "{}", format!("{number:>3} {}\n    {sentence}", page.title).trim_end())?
+            }
+            Err(why) => outcome = Err(refuse(format!("page {number}, \"{}\": {why}", page.title))),
+        }
+    }
+    out.flush()?;
+    outcome
 }
 
 fn link(

@@ -1,9 +1,12 @@
 //! The permalink codec: a version tag, then the workspace as JSON, in zlib, in URL-safe base 64.
+//! A workspace file is the same version and the same JSON, unpacked.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::Workspace;
 use crate::formats::SOURCE_LIMIT;
@@ -14,8 +17,31 @@ const UNPACKED_LIMIT: usize = 2 * SOURCE_LIMIT + (1 << 20);
 
 /// A URL fragment, without its `#`.
 pub fn encode_link(workspace: &Workspace) -> String {
-    let json = serde_json::to_vec(workspace).expect("a workspace is plain data");
-    format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 6)))
+    format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(json(workspace).as_bytes(), 6)))
+}
+
+fn json(workspace: &Workspace) -> String {
+    serde_json::to_string(workspace).expect("a workspace is plain data")
+}
+
+pub fn encode_file(workspace: &Workspace) -> String {
+    format!("{{\"passwalk\":{VERSION},\"workspace\":{}}}\n", json(workspace))
+}
+
+pub fn decode_file(text: &str) -> Result<Workspace, String> {
+    #[derive(Deserialize)]
+    struct File<'a> {
+        passwalk: u32,
+        #[serde(borrow)]
+        workspace: &'a RawValue,
+    }
+    let damaged = |error| format!("This workspace file is damaged: {error}.");
+    let file: File =
+        serde_json::from_slice(text.trim_start_matches('\u{feff}').as_bytes()).map_err(damaged)?;
+    if file.passwalk > VERSION {
+        return Err("This file was saved by a newer Passwalk than this one.".into());
+    }
+    serde_json::from_slice(file.workspace.get().as_bytes()).map_err(damaged)
 }
 
 pub fn decode_link(fragment: &str) -> Result<Workspace, String> {

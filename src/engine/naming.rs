@@ -2,6 +2,7 @@
 
 use super::{Found, Session, StepName};
 use crate::ir::Func;
+use crate::passes::Stage;
 use crate::trace::Run;
 
 impl Session {
@@ -22,6 +23,19 @@ impl Session {
             entities,
             nth: nth as u32,
         })
+    }
+
+    /// A step's name as a lesson spells it: the pass, the rule, the function and the entities.
+    pub fn spell_step(&self, number: u32) -> String {
+        let Some(name) = self.step_name(number) else { return "input".into() };
+        let pass = self.history.run_of(number).pass;
+        let first = self.plan.stages.iter().position(|stage| stage.pass.is_some_and(|own| own.name == pass));
+        let mut words = vec![pass.into(), name.rule, name.function];
+        words.extend(name.entities);
+        words.extend((first != Some(name.stage as usize)).then(|| format!("stage={}", name.stage)));
+        words.extend((name.round > 0).then(|| format!("round={}", name.round)));
+        words.extend((name.nth > 0).then(|| format!("nth={}", name.nth)));
+        words.join(" ")
     }
 
     /// If the rewrite has moved to another round of a `repeat`, it is found there.
@@ -58,4 +72,46 @@ impl Session {
     fn entity_names(&self, number: u32) -> impl Iterator<Item = String> {
         self.history.step(number).entities(self.history.module(), &self.source.lines)
     }
+}
+
+/// Reads what `spell_step` wrote.
+pub(super) fn parse_step_name(text: &str, pipeline: &[Stage]) -> Result<Option<StepName>, String> {
+    let mut words = words(text);
+    let mut number =
+        |key: &str| words.pop_if(|word| word.starts_with(key)).map(|word| word[key.len()..].parse());
+    let [nth, round, stage] = ["nth=", "round=", "stage="].map(|key| number(key).transpose());
+    let (Ok(nth), Ok(round), Ok(stage)) = (nth, round, stage) else {
+        return Err("`stage=`, `round=` and `nth=` each take a number".into());
+    };
+    match &words[..] {
+        [only] if only == "input" => Ok(None),
+        [pass, rule, function, entities @ ..] => Ok(Some(StepName {
+            stage: (stage.or_else(|| first_stage(pipeline, pass)))
+                .ok_or_else(|| format!("`{pass}` is not in the pipeline"))?,
+            round: round.unwrap_or(0),
+            rule: rule.clone(),
+            function: function.clone(),
+            entities: entities.to_vec(),
+            nth: nth.unwrap_or(0),
+        })),
+        _ => Err("`step` takes `input`, or a name that `passwalk trace --names` prints".into()),
+    }
+}
+
+fn first_stage(pipeline: &[Stage], pass: &str) -> Option<u32> {
+    let mut waiting: Vec<&Stage> = pipeline.iter().rev().collect();
+    let preorder =
+        std::iter::from_fn(|| waiting.pop().inspect(|stage| waiting.extend(stage.body.iter().rev())));
+    (0..).zip(preorder).find(|(_, stage)| stage.pass == pass).map(|(number, _)| number)
+}
+
+/// Splits at white space, but not inside a quoted name.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let (mut quoted, mut escaped) = (false, false);
+    let is_gap = |letter: char| {
+        quoted ^= letter == '"' && !escaped;
+        escaped = letter == '\\' && !escaped;
+        letter.is_whitespace() && !quoted
+    };
+    text.split(is_gap).filter(|word| !word.is_empty()).map(String::from).collect()
 }

@@ -22,6 +22,9 @@ pub struct At {
     pub selection: Option<Selection>,
     /// The open view. `flow` adds tags to the listing's lines, and `occurrences` adds notes.
     pub lens: Option<Lens>,
+    /// Shows the function of the next step, with nothing marked, so that the user can predict that step.
+    #[serde(default)]
+    pub veiled: bool,
 }
 
 /// What holds for the whole trace.
@@ -225,7 +228,6 @@ pub struct Arrow {
     /// 10 px monospace, to the right of the first point and just below it.
     pub label: Option<String>,
     /// The blocks at its ends.
-    #[serde(skip)]
     pub ends: (String, String),
     pub back: bool,
     /// An exception takes it.

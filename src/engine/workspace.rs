@@ -20,6 +20,17 @@ pub struct Workspace {
     pub selection: Option<Selection>,
     pub show: Show,
     pub view: ViewSettings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<Bookmark>,
+}
+
+/// A place in a lesson.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Bookmark {
+    /// The name of one of the page's own lessons, or else the whole text of one.
+    pub lesson: String,
+    /// From 0.
+    pub page: u32,
 }
 
 /// Which steps the timeline holds. Rewrites are always among them.

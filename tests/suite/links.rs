@@ -1,6 +1,8 @@
 //! Permalinks, and the step names in them.
 
-use passwalk::engine::{Found, Selection, Session, Show, ViewSettings, Workspace, decode_link, encode_link};
+use passwalk::engine::{
+    Bookmark, Found, Selection, Session, Show, ViewSettings, Workspace, decode_link, encode_link,
+};
 use passwalk::formats::{Format, SOURCE_LIMIT};
 use passwalk::passes::{parse_pipeline, pipeline_text};
 
@@ -41,6 +43,7 @@ fn a_link_restores_the_whole_workspace() {
         selection: Some(Selection { function: "main".into(), block: "entry".into() }),
         show: Show { remarks: true, analyses: true, function: Some("main".into()) },
         view: ViewSettings { phi: true, compact: true, panels: vec!["run".into()], picked: Vec::new() },
+        lesson: Some(Bookmark { lesson: "ssa".into(), page: 2 }),
     };
     let link = encode_link(&workspace);
     for fragment in [format!("#{link}"), format!("{link})."), link] {

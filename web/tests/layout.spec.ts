@@ -1,9 +1,10 @@
 import { expect, test } from "./playground";
 
 test("the theme can be switched, and is remembered", async ({ app, page }) => {
-  await app.button("Switch between light and dark").click();
+  await app.command("Switch between light and dark");
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(18, 20, 27)");
 });
 
 test("hiding the source gives its room to the views", async ({ app }) => {

@@ -1,5 +1,6 @@
 // The page as a user meets it. Every test also fails on an uncaught error or a request that leaves the site.
 
+import { readFile } from "node:fs/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export class Playground {
@@ -63,6 +64,14 @@ export class Playground {
     await expect(this.verdict).toHaveAttribute("aria-busy", "false");
   }
 
+  /** Waits until nothing glides. */
+  async atRest(): Promise<void> {
+    await this.page.evaluate(async () => {
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
+    });
+  }
+
   async paste(text: string): Promise<void> {
     await this.editor.focus();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
@@ -100,6 +109,23 @@ export class Playground {
     await this.page.getByRole("dialog").getByRole("button", { name: title }).click();
     await expect(this.button(/^Examples/)).toContainText(title);
     await this.settled();
+  }
+
+  /** One of the commands in the menu. */
+  async command(name: string): Promise<void> {
+    await this.button("More").click();
+    await this.page.locator(".menu").getByRole("button", { name }).click();
+  }
+
+  async openFile(name: string, text: string | Buffer): Promise<void> {
+    const file = { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+    await this.page.locator("[type=file]").setInputFiles(file);
+  }
+
+  /** The contents of the file that a button saves. */
+  async saved(button: string): Promise<Buffer> {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return readFile(await file.path());
   }
 
   async share(): Promise<string> {

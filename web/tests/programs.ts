@@ -93,3 +93,17 @@ fn twice(x: i64) -> i64 {
   ret add(x, x)
 }
 `;
+
+/** Its names hold HTML, and what would end a string or a label of DOT. */
+export const HOSTILE = String.raw`fn main() {
+entry:
+  "<img src=x onerror=ran()>" = add(1, 2)
+  jump "</text><script>ran()</script>"
+"</text><script>ran()</script>":
+  call "<u>f</u>"("<img src=x onerror=ran()>")
+  jump "\"]; ran [a=\"\\ &lt;\u{1}"
+"\"]; ran [a=\"\\ &lt;\u{1}":
+  ret
+}
+fn "<u>f</u>"(x: i64) { print(x) }
+`;

@@ -85,8 +85,9 @@ impl Graph {
         self.numbers[block].map(|number| self.layout.nodes[number])
     }
 
-    /// Without a window it gives everything, however large.
+    /// Without a window, or with one as wide as can be, it gives everything, however large.
     pub fn picture(&self, scene: &Scene, window: Option<Rect>, selected: Option<Block>) -> Picture {
+        let window = window.filter(|window| window.width < i32::MAX);
         let nodes = self.cells.iter().zip(&self.layout.nodes);
         let nodes: Vec<_> =
             nodes.filter(|(_, rect)| window.is_none_or(|window| window.meets(rect))).collect();

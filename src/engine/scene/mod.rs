@@ -6,6 +6,7 @@ mod facts;
 mod graph;
 mod listing;
 mod selection;
+mod site;
 mod snapshot;
 
 use std::cell::{OnceCell, RefCell};
@@ -17,6 +18,7 @@ use unicode_width::UnicodeWidthStr;
 use diff::Diff;
 pub(super) use facts::marked_so_far;
 use graph::Graph;
+pub use site::Site;
 use snapshot::{Link, Row, Snapshot};
 
 use super::lenses::Occurrences;
@@ -40,6 +42,7 @@ struct Key {
     compact: bool,
     /// Only a lens that adds to the listing.
     lens: Option<Lens>,
+    veiled: bool,
 }
 
 pub struct Scene {
@@ -66,7 +69,14 @@ impl Session {
     fn scene(&mut self, at: &At) -> Scene {
         let step = at.step.min(self.steps());
         let lens = at.lens.filter(|lens| matches!(lens, Lens::Flow | Lens::Occurrences));
-        let key = Key { step, func: self.function_in_view(at), phi: at.phi, compact: at.compact, lens };
+        let key = Key {
+            step,
+            func: self.function_in_view(at),
+            phi: at.phi,
+            compact: at.compact,
+            lens,
+            veiled: at.veiled,
+        };
         let scene =
             self.scene.take().filter(|scene| scene.key == key).unwrap_or_else(|| self.build_scene(key));
         self.history.seek(step);
@@ -82,7 +92,11 @@ impl Session {
 
     pub(super) fn function_in_view(&mut self, at: &At) -> Func {
         let step = at.step.min(self.steps());
-        let nearest = if step == 0 { self.step_of_rank(&at.show, 1) } else { step };
+        let nearest = match step {
+            _ if at.veiled => self.steps().min(step + 1),
+            0 => self.step_of_rank(&at.show, 1),
+            _ => step,
+        };
         let module = self.history.module();
         // Finding a name looks at every function, and it is nearly always that of the last view.
         let last = self.scene.as_ref().map(|scene| scene.key.func);
@@ -90,7 +104,8 @@ impl Session {
             let name = name?;
             last.filter(|&func| module.func_name(func) == name).or_else(|| module.find(name))
         };
-        let selected = at.selection.as_ref().filter(|_| step == 0).map(|selection| &*selection.function);
+        let selected =
+            at.selection.as_ref().filter(|_| step == 0 && !at.veiled).map(|selection| &*selection.function);
         (named(at.show.function.as_deref()).or_else(|| named(selected)))
             .or_else(|| (nearest > 0).then(|| self.history.step(nearest).func))
             .or_else(|| named(Some("main")).or_else(|| module.ever_defined().next()))
@@ -98,9 +113,9 @@ impl Session {
     }
 
     fn build_scene(&mut self, key: Key) -> Scene {
-        let told = (key.step > 0).then(|| self.tell(key.step));
+        let told = (key.step > 0 && !key.veiled).then(|| self.tell(key.step));
         let own_step =
-            (key.step > 0).then(|| self.history.step(key.step)).filter(|step| step.func == key.func);
+            told.as_ref().map(|_| self.history.step(key.step)).filter(|step| step.func == key.func);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let reasons = own_step.into_iter().flat_map(|step| step.reasons());
         let mut facts: Vec<Fact> = reasons.filter_map(|reason| reason.facts.first().cloned()).collect();
@@ -213,7 +228,7 @@ impl Session {
 
     /// A function's whole CFG, with no change marked.
     pub(super) fn whole_cfg(&mut self, step: u32, func: Func, phi: bool) -> (Size, Picture) {
-        let key = Key { step, func, phi, compact: false, lens: None };
+        let key = Key { step, func, phi, compact: false, lens: None, veiled: false };
         let snapshot = Snapshot::take(self.history.seek(step), key, &[], &[]);
         let scene = self.scene_of(key, None, diff::merge(None, snapshot, &[], 0));
         (scene.flow().layout.size, scene.flow().picture(&scene, None, None))

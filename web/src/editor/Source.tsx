@@ -7,7 +7,7 @@ import { openFile } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
-import { editor, goToOffset } from "./editor";
+import { atCursor, editor, goToOffset } from "./editor";
 
 const FORMATS: Record<Format, string> = {
   ir: "IR",
@@ -27,6 +27,9 @@ export function Source(): JSX.Element {
         <OpenFile />
       </header>
       <div class="editor" ref={mountEditor} />
+      <p class="at-cursor" role="status">
+        {atCursor.value && <span class="meaning">{atCursor.value}</span>}
+      </p>
       {problems.length > 0 && (
         <ul class="problems" aria-label="Problems">
           {problems.map((problem, index) => (

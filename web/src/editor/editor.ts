@@ -2,17 +2,22 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import { signal } from "@preact/signals";
 import type { Problem } from "../engine/types";
 import { editSource, openings } from "../state/documents";
+import { reportFailure } from "../state/notice";
 import { showPane } from "../state/panes";
 import { rejection } from "../state/tracing";
 import { source } from "../state/workspace";
 import { highlight } from "./highlight";
 import { sceneMarks } from "./sceneMarks";
 
-const extensions = [
+/** What the name at the cursor is. */
+export const atCursor = signal<string | undefined>();
+
+const extensions: Extension[] = [
   history(),
   drawSelection(),
   EditorView.lineWrapping,
@@ -29,6 +34,18 @@ const extensions = [
 ];
 
 export const editor = new EditorView();
+
+/** Completion and hovering are fetched when the user first comes near the text. */
+async function addAssistance(): Promise<void> {
+  const { assist } = await import("./assist");
+  if (extensions.includes(assist)) return;
+  extensions.push(assist);
+  editor.dispatch({ effects: StateEffect.appendConfig.of(assist) });
+}
+
+for (const type of ["focusin", "pointerenter"]) {
+  editor.dom.addEventListener(type, () => addAssistance().catch(reportFailure), { once: true });
+}
 
 openings.subscribe(() => {
   editor.setState(EditorState.create({ doc: source.value, extensions }));

@@ -11,6 +11,9 @@ const engine = {
   formatOfFile: wasm.formatOfFile,
   encodeLink: wasm.encodeLink,
   decodeLink: wasm.decodeLink,
+  encodeFile: wasm.encodeFile,
+  decodeFile: wasm.decodeFile,
+  readLesson: wasm.readLesson,
   open: (...input: Parameters<typeof wasm.Session.open>) => proxy(wasm.Session.open(...input)),
 };
 

@@ -24,6 +24,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
     .filter(Boolean)
     .join(", ");
   const select = () => source.choose(node.block, drawn.scene);
+  const far = drawn.detail === "names" && node.lines.length > 0;
   const inWindow = (top: number) =>
     y + top >= drawn.window.y && y + top <= drawn.window.y + drawn.window.height;
 
@@ -40,7 +41,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
     // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
     <g
       class={classes("block", node.mark, node.unreachable && "unreachable", ...relations)}
-      transform={`translate(${x} ${y})`}
+      style={{ transform: `translate(${x}px, ${y}px)` }}
       data-block={node.block}
       role="button"
       aria-label={description}
@@ -54,13 +55,18 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
       <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={9} />
       <rect class="body" width={width} height={height} rx={5} />
       <rect class="title-row" width={width} height={TITLE_HEIGHT} rx={5} />
-      <text class="title" x={TEXT_INSET} y={16}>
-        {node.title}
-      </text>
-      {node.lines.map(
-        (line, index) =>
-          inWindow(lineTop(index)) && <Row key={index} line={line} top={lineTop(index)} width={width} />,
+      {far ? (
+        <FarName node={node} />
+      ) : (
+        <text class="title" x={TEXT_INSET} y={16}>
+          {node.title}
+        </text>
       )}
+      {!far &&
+        node.lines.map(
+          (line, index) =>
+            inWindow(lineTop(index)) && <Row key={index} line={line} top={lineTop(index)} width={width} />,
+        )}
       <rect class="border" width={width} height={height} rx={5} />
       {node.mark && (
         <g class="badge">
@@ -72,6 +78,20 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
         <rect key={name} class={`glyph ${name}`} x={width - 7 - 13 * index} y={-6} width={12} height={12} />
       ))}
     </g>
+  );
+}
+
+const LARGEST_NAME = 36;
+const FAR_LETTERS = 14;
+
+/** The name alone, as large as its block allows. */
+function FarName({ node: { block, rect } }: { node: Node }): JSX.Element {
+  const name = block.length > FAR_LETTERS ? `${block.slice(0, FAR_LETTERS - 1)}…` : block;
+  const size = Math.min(LARGEST_NAME, (12 * (rect.width - TEXT_INSET)) / (ADVANCE * name.length));
+  return (
+    <text class="title far" x={rect.width / 2} y={rect.height / 2 + size / 3} font-size={size}>
+      {name}
+    </text>
   );
 }
 

@@ -2,11 +2,12 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useExportable } from "../export/exportable";
 import { classes } from "../lib/classes";
 import { IconButton } from "../shell/Icon";
-import { Block } from "./Block";
-import { Edge } from "./Edge";
-import { Outlines } from "./Outlines";
+import { printing } from "../state/modes";
+import { printedPart } from "./camera";
+import { Drawing } from "./Drawing";
 import type { GraphSource } from "./source";
 import { Viewport } from "./viewport";
 
@@ -14,61 +15,48 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
   const viewport = useMemo(() => new Viewport(source), [source]);
   const canvas = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(canvas.current as HTMLElement), [viewport]);
-  const contents = useMemo(() => <Contents viewport={viewport} source={source} />, [viewport, source]);
+  useExportable(canvas, { source });
   const drawn = viewport.drawn.value;
+  const contents = useMemo(
+    () => drawn && <Drawing drawn={drawn} source={source} onReach={(rect) => viewport.reveal(rect)} />,
+    [drawn, viewport],
+  );
   const { x, y, k } = viewport.camera.value;
+  const paper = printing.value && drawn ? printedPart(drawn.extent, drawn.window) : undefined;
+  const missed = viewport.missedChange();
 
   return (
     <div class="graph">
       <div class="canvas" ref={canvas}>
-        <svg aria-label="Blocks and edges">
+        <svg
+          aria-label="Blocks and edges"
+          viewBox={paper && `${paper.x} ${paper.y} ${paper.width} ${paper.height}`}
+          width={paper?.width}
+        >
           <g
             class={classes("camera", viewport.gliding.value && "gliding")}
             style={{
               transform: `translate(${x}px, ${y}px) scale(${k})`,
-              strokeWidth: drawn?.distant ? 1 / k : 1,
+              strokeWidth: drawn?.detail === "outlines" ? 1 / k : 1,
             }}
           >
             {contents}
           </g>
         </svg>
       </div>
-      {(drawn?.picture.thinned || drawn?.distant) && <p class="thinned">Zoom in for more detail</p>}
+      {missed ? (
+        <button type="button" class="thinned" onClick={() => viewport.reveal(missed)}>
+          Show the change
+        </button>
+      ) : (
+        drawn &&
+        (drawn.picture.thinned || drawn.detail !== "lines") && <p class="thinned">Zoom in for more detail</p>
+      )}
       <div class="zoom">
         <IconButton icon="minus" label="Zoom out" onClick={() => viewport.zoomBy(1 / 1.3)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => viewport.zoomBy(1.3)} />
         <IconButton icon="fit" label="Fit" onClick={() => viewport.fit()} />
       </div>
     </div>
-  );
-}
-
-/** Apart from `Graph`, so that moving the camera does not draw it again. */
-function Contents({ viewport, source }: { viewport: Viewport; source: GraphSource }): JSX.Element | null {
-  const drawn = viewport.drawn.value;
-  if (!drawn) return null;
-  if (drawn.distant) return <Outlines picture={drawn.picture} />;
-  const { nodes, edges } = drawn.picture;
-  const tabStop = nodes.find(({ relation }) => relation.selected) ?? nodes[0];
-  return (
-    <>
-      <g>
-        {edges.map((edge, index) => (
-          <Edge key={index} edge={edge} />
-        ))}
-      </g>
-      <g>
-        {nodes.map((node) => (
-          <Block
-            key={node.block}
-            node={node}
-            drawn={drawn}
-            source={source}
-            tabStop={node === tabStop}
-            onReach={() => viewport.reveal(node.rect)}
-          />
-        ))}
-      </g>
-    </>
   );
 }

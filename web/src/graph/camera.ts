@@ -46,9 +46,24 @@ export function hasRoomToGrow({ k }: ZoomTransform, graph: Size, pane: Size, nat
   return Math.min(scaleToFit(graph, pane), LARGEST_SCALE * natural) > 1.2 * k;
 }
 
-/** Text cannot be read from here, so blocks are drawn as plain boxes. */
-export function isDistant({ k }: ZoomTransform): boolean {
-  return k < 0.2;
+export type Detail = "lines" | "names" | "outlines";
+
+/** Once a block's lines cannot be read it shows its name in large type, and further away it is a plain box. */
+export function detailAt({ k }: ZoomTransform): Detail {
+  return k < 0.2 ? "outlines" : k < 0.45 ? "names" : "lines";
+}
+
+/** Moves with a block, so that the block stays where it is on screen. */
+export function tracking(from: ZoomTransform, before: Rect, now: Rect): ZoomTransform {
+  return from.translate(before.x - now.x, before.y - now.y);
+}
+
+/** As much of the graph as has been fetched, which is all of it unless it is too large to read on paper. */
+export function printedPart(graph: Size, fetched: Rect): Rect {
+  const [x, y] = [Math.max(0, fetched.x), Math.max(0, fetched.y)];
+  const right = Math.min(graph.width, fetched.x + fetched.width);
+  const bottom = Math.min(graph.height, fetched.y + fetched.height);
+  return { x, y, width: Math.max(1, right - x), height: Math.max(1, bottom - y) };
 }
 
 /** Moves as little as it can to show `focus`, and to leave no part of the pane empty that the graph could fill. */
@@ -91,4 +106,8 @@ export function encloses(outer: Rect, inner: Rect): boolean {
     outer.x + outer.width >= inner.x + inner.width &&
     outer.y + outer.height >= inner.y + inner.height
   );
+}
+
+export function overlaps(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

@@ -1,5 +1,6 @@
 import type { Remote } from "comlink";
 import type { At, Extent, Picture, Rect, Session } from "../engine/types";
+import { makeGuess } from "../state/guesses";
 import type { Scene } from "../state/scene";
 import { toggleSelection } from "../state/workspace";
 
@@ -21,6 +22,7 @@ export function blockGraph(kind: "cfg" | "tree"): GraphSource {
     picture: (session, at, window) => session[kind](at, window),
     subject: ({ frame, at }) => `${at.compact} ${frame.function}`,
     cycle: "loop header",
-    choose: (block, { frame }) => toggleSelection({ function: frame.function, block }),
+    choose: (block, { frame, at }) =>
+      at.veiled ? makeGuess({ block, text: block }) : toggleSelection({ function: frame.function, block }),
   };
 }

@@ -5,9 +5,22 @@ import { select } from "d3-selection";
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import type { Extent, Picture, Rect } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
+import { embedded, printing } from "../state/modes";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
-import { encloses, following, hasRoomToGrow, isDistant, legible, type Size, visible, whole } from "./camera";
+import {
+  type Detail,
+  detailAt,
+  encloses,
+  following,
+  hasRoomToGrow,
+  legible,
+  overlaps,
+  type Size,
+  tracking,
+  visible,
+  whole,
+} from "./camera";
 import { LINE_HEIGHT, lineTop } from "./metrics";
 import type { GraphSource } from "./source";
 
@@ -18,7 +31,7 @@ export interface Drawn {
   extent: Extent;
   picture: Picture;
   window: Rect;
-  distant: boolean;
+  detail: Detail;
 }
 
 export class Viewport {
@@ -28,7 +41,7 @@ export class Viewport {
   readonly gliding = signal(false);
 
   readonly #source: GraphSource;
-  readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([0.001, 4]).clickDistance(4);
+  readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([0.001, 4]).clickDistance(4).filter(steers);
   readonly #refresh = coalesce(() => this.#draw(), reportFailure);
   #element: HTMLElement | undefined;
   #pane: Size = { width: 0, height: 0 };
@@ -46,6 +59,7 @@ export class Viewport {
     this.#zoom.on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => this.#onZoom(event));
     select(element).call(this.#zoom).on("dblclick.zoom", null);
     const observer = new ResizeObserver(() => {
+      if (printing.value) return;
       const [before, width, height] = [this.#pane, element.clientWidth, element.clientHeight];
       this.#pane = { width, height };
       // A bar that opens under the pane must not rescale the block that was just clicked.
@@ -72,6 +86,13 @@ export class Viewport {
 
   reveal(rect: Rect): void {
     if (this.#extent) this.#moveTo(following(this.camera.value, this.#extent, this.#pane, rect));
+  }
+
+  /** The step's change, if the selected block holds the view away from it. */
+  missedChange(): Rect | undefined {
+    const { focus, selected } = this.#extent ?? {};
+    const held = selected && this.drawn.value?.scene.at.selection;
+    return held && focus && !overlaps(visible(this.camera.value, this.#pane), focus) ? focus : undefined;
   }
 
   get #extent(): Extent | undefined {
@@ -111,10 +132,11 @@ export class Viewport {
     const keepScale =
       this.#steered || (glide && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
     const from = keepScale ? this.camera.value : legible(extent, this.#pane, natural);
+    const held = glide && !sameStep ? this.#holdingSelected(before, now, extent) : undefined;
     const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
-    let camera = sameStep && !focus ? from : following(from, extent, this.#pane, focus);
+    let camera = held ?? (sameStep && !focus ? from : following(from, extent, this.#pane, focus));
     let drawn = await this.#fetch(now, extent, camera);
-    if (focus && focus === extent.focus && focus.height * camera.k > this.#pane.height) {
+    if (!held && focus && focus === extent.focus && focus.height * camera.k > this.#pane.height) {
       camera = following(from, extent, this.#pane, markedLine(drawn.picture, focus));
       drawn = await this.#fetch(now, extent, camera);
     }
@@ -125,20 +147,34 @@ export class Viewport {
     });
   }
 
+  /** The camera that leaves the selected block where it is, if the user can see it. */
+  #holdingSelected(before: Drawn, now: Scene, { selected }: Extent): ZoomTransform | undefined {
+    const [camera, was] = [this.camera.value, before.extent.selected];
+    const kept = now.at.selection && now.at.selection === before.scene.at.selection;
+    if (!kept || !was || !selected || !overlaps(visible(camera, this.#pane), was)) return undefined;
+    return tracking(camera, was, selected);
+  }
+
   async #fetch(shown: Scene, extent: Extent, camera: ZoomTransform): Promise<Drawn> {
     const window = visible(camera, this.#pane, 1);
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
     );
-    return { scene: shown, extent, picture, window, distant: isDistant(camera) };
+    return { scene: shown, extent, picture, window, detail: detailAt(camera) };
   }
 
   /** A thinned picture is fetched again on zooming in, for the detail that it left out. */
-  #covers({ window, picture, distant }: Drawn): boolean {
-    if (distant !== isDistant(this.camera.value)) return false;
+  #covers({ window, picture, detail }: Drawn): boolean {
+    if (detail !== detailAt(this.camera.value)) return false;
     const needed = visible(this.camera.value, this.#pane, 0.25);
     return encloses(window, needed) && !(picture.thinned && window.width > 2.5 * needed.width);
   }
+}
+
+/** In an embed, the wheel and one finger scroll the host. Ctrl and the wheel, or two fingers, zoom. */
+function steers(event: MouseEvent | TouchEvent): boolean {
+  if ("touches" in event) return !embedded || event.touches.length > 1;
+  return event.type === "wheel" ? !embedded || event.ctrlKey : !event.button && !event.ctrlKey;
 }
 
 function isSameGraph({ subject }: GraphSource, a: Scene, b: Scene): boolean {

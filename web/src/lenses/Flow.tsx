@@ -23,7 +23,7 @@ export function Flow(): JSX.Element | null {
   const { classes, omitted, chain, inFunction, datatypes_before: before, datatypes_now: now } = flow;
   const changed = before.join() !== now.join();
   return (
-    <div class="lens scroller">
+    <div class="lens scroller" tabindex={0}>
       <h3>
         Classes in <code>{inFunction}</code>
       </h3>

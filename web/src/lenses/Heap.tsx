@@ -1,7 +1,9 @@
 // Heap objects as boxes and pointers.
 
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { MemoryCell } from "../engine/types";
+import { useExportable } from "../export/exportable";
 import { classes } from "../lib/classes";
 import { counted } from "../lib/numbers";
 import { type HeapLayout, middle, type Pointer, type Strip, WORD_HEIGHT, type Word } from "./heapLayout";
@@ -10,11 +12,14 @@ import { type HeapLayout, middle, type Pointer, type Strip, WORD_HEIGHT, type Wo
 const MARGIN = 18;
 const BEND = 32;
 
-export function Heap({ strips, pointers, width, height }: HeapLayout): JSX.Element {
+export function Heap(heap: HeapLayout): JSX.Element {
+  const { strips, pointers, width, height } = heap;
+  const drawing = useRef<SVGSVGElement>(null);
+  useExportable(drawing, { heap });
   return (
     <svg
       class="heap"
-      role="img"
+      ref={drawing}
       aria-label={`${counted(strips.length, "object")} and ${counted(pointers.length, "pointer")}`}
       viewBox={`-2 ${-MARGIN} ${width + 4} ${height + 2 * MARGIN}`}
       style={{ "--width": width }}
@@ -45,7 +50,7 @@ function HeapObject({ y, head, rows, rest, right }: Strip): JSX.Element {
 
 function Slot({ word, kind, cell }: { word: Word; kind: string; cell?: MemoryCell }): JSX.Element {
   return (
-    <g class={classes("slot", kind)}>
+    <g class={classes("slot", kind)} tabindex={cell && cell.text !== word.label ? 0 : undefined}>
       {cell && <title>{cell.mutable ? `mut ${cell.text}` : cell.text}</title>}
       <rect x={word.x} width={word.width} height={WORD_HEIGHT} />
       {cell?.mutable && <path class="mutable" d={`M${word.x + word.width} 0h-9l9 9z`} />}

@@ -11,7 +11,7 @@ export function Memory(): JSX.Element | null {
   const changes = useAnswer((session, { at }) => session.memory(at));
   if (!changes) return null;
   return (
-    <div class="lens scroller">
+    <div class="lens scroller" tabindex={0}>
       {changes.map((change, index) => (
         <Change key={index} {...change} />
       ))}
@@ -33,29 +33,41 @@ function Change(change: MemoryChange): JSX.Element {
       <h3>
         <Sentence text={change.title} />
       </h3>
-      <Figure side="before" caption={change.before_caption} layout={{ ...before, width }} />
+      <Figure
+        title={change.title}
+        side="before"
+        caption={change.before_caption}
+        layout={{ ...before, width }}
+      />
       {change.after.length > 0 && (
-        <Figure side="after" caption={change.after_caption} layout={{ ...after, width }} />
+        <Figure
+          title={change.title}
+          side="after"
+          caption={change.after_caption}
+          layout={{ ...after, width }}
+        />
       )}
     </section>
   );
 }
 
 function Figure({
+  title,
   side,
   caption,
   layout,
 }: {
+  title: string;
   side: string;
   caption: string;
   layout: HeapLayout;
 }): JSX.Element {
   return (
-    <figure class={side}>
+    <figure class={side} aria-label={`${title.replaceAll("`", "")} (${side})`}>
       <figcaption>
         <Sentence text={caption} />
       </figcaption>
-      <div class="scroller">
+      <div class="scroller" tabindex={0}>
         <Heap {...layout} />
       </div>
     </figure>

@@ -19,7 +19,7 @@ const MEANINGS = {
 
 export function Occurrences(): JSX.Element {
   return (
-    <div class="lens scroller">
+    <div class="lens scroller" tabindex={0}>
       {!isShown("ir") && <Bindings />}
       <h3>How often a binding is used</h3>
       <ul class="meanings">

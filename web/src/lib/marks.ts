@@ -2,7 +2,13 @@
 
 import type { Mark, Relation } from "../engine/types";
 
-export const SIGNS: Record<Mark, string> = { added: "+", removed: "−", changed: "~", cited: "›", obstacle: "!" };
+export const SIGNS: Record<Mark, string> = {
+  added: "+",
+  removed: "−",
+  changed: "~",
+  cited: "›",
+  obstacle: "!",
+};
 
 export const RELATIONS: Record<keyof Relation, string> = {
   selected: "selected",

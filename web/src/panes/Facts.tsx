@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../lib/numbers";
+import { reveal } from "../lib/reveal";
 import { Sentence } from "../shell/Sentence";
 import { scene } from "../state/scene";
 
@@ -10,7 +11,7 @@ export function Facts(): JSX.Element | null {
   const facts = scene.value?.frame.facts;
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
-    if (facts) table.current?.querySelector("mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (facts) reveal(table.current?.querySelector("mark"));
   }, [facts]);
   if (!facts) return null;
 
@@ -21,7 +22,7 @@ export function Facts(): JSX.Element | null {
         <h2>Facts so far</h2>
         {facts.omitted > 0 && <small>{counted(facts.omitted, "more row")}</small>}
       </header>
-      <div class="scroller">
+      <div class="scroller" tabindex={0}>
         <table ref={table}>
           <thead>
             <tr>

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Switch } from "../shell/Switch";
 import { phi } from "../state/workspace";
+import { GuessLine } from "../teach/Prediction";
 import { ListingLine } from "./ListingLine";
 import { followListing, type ListingWindow } from "./listingWindow";
 
@@ -21,14 +22,14 @@ export function Listing(): JSX.Element {
         <h2>IR at this step</h2>
         <Switch label="φ form" on={phi.value} onChange={(on) => (phi.value = on)} />
       </header>
-      <div class="listing" ref={scroller}>
+      <div class="listing" ref={scroller} tabindex={0}>
         {shown && <Lines {...shown} />}
       </div>
     </section>
   );
 }
 
-function Lines({ scene: { frame }, first, lines }: ListingWindow): JSX.Element {
+function Lines({ scene: { frame, at }, first, lines }: ListingWindow): JSX.Element {
   const noted = Math.max(0, ...lines.map(({ note, text }) => (note ? text.length : 0)));
   const style = {
     "--count": frame.line_count,
@@ -38,9 +39,18 @@ function Lines({ scene: { frame }, first, lines }: ListingWindow): JSX.Element {
   };
   return (
     <div class="lines" style={style}>
-      {lines.map((line, index) => (
-        <ListingLine key={first + index} line={line} inFunction={frame.function} />
-      ))}
+      {lines.map((line, index) =>
+        at.veiled ? (
+          <GuessLine key={first + index} line={line} number={first + index} />
+        ) : (
+          <ListingLine key={first + index} line={line} inFunction={frame.function} />
+        ),
+      )}
+      {lines.length < frame.line_count && (
+        <p class="on-paper hint">
+          Lines {first + 1} to {first + lines.length} of {frame.line_count}. Export has them all.
+        </p>
+      )}
     </div>
   );
 }

@@ -3,23 +3,35 @@
 import type { ComponentChildren, JSX } from "preact";
 import { goToOffset } from "../editor/editor";
 import type { Kind } from "../engine/types";
+import { lazy } from "../lib/lazy";
 import { counted, digits } from "../lib/numbers";
 import { Icon } from "../shell/Icon";
+import { nothingAfter, nothingBefore, onLastPage, pageBack, pageOn } from "../shell/paging";
 import { Sentence } from "../shell/Sentence";
 import { hueOf } from "../state/catalog";
+import { bookmark } from "../state/lesson";
+import { veiled } from "../state/modes";
 import { showPane } from "../state/panes";
 import { type Scene, scene } from "../state/scene";
-import { atEnd, atStart, back, next, showFunction } from "../state/stepping";
+import { showFunction } from "../state/stepping";
 import { failure, rejection, stopTracing, traceAgain, tracing } from "../state/tracing";
 import { changeShow } from "../state/workspace";
+import { Feedback } from "../teach/Prediction";
 import { Remedies } from "./Remedies";
+
+const Question = lazy(async () => (await import("../teach/Question")).Question);
 
 const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", remark: "declined" };
 
 export function Narration(): JSX.Element {
   const shown = scene.value;
   return (
-    <section class="narration" aria-label="Step">
+    <section
+      class={shown?.at.veiled ? "narration asking" : "narration"}
+      aria-label="Step"
+      aria-live="polite"
+      aria-atomic="true"
+    >
       <div class="about-step">
         {shown && <Position scene={shown} />}
         {tracing.value && (
@@ -28,7 +40,7 @@ export function Narration(): JSX.Element {
           </span>
         )}
       </div>
-      <p class="sentence" aria-live="polite" aria-atomic="true">
+      <p class="sentence" tabindex={0}>
         {describeTrouble()}
         <span class="story">{shown && <Story scene={shown} />}</span>
       </p>
@@ -37,26 +49,55 @@ export function Narration(): JSX.Element {
 }
 
 export function Stepper(): JSX.Element {
+  const keys = bookmark.value ? ["Page Up", "Page Down"] : ["←", "→"];
   return (
     <div class="stepper">
-      <button type="button" class="outlined" title="Back (←)" aria-disabled={atStart.value} onClick={back}>
+      <button
+        type="button"
+        class="outlined"
+        title={`Back (${keys[0]})`}
+        aria-disabled={nothingBefore.value}
+        onClick={pageBack}
+      >
         <Icon name="left" /> Back
       </button>
-      <button type="button" class="primary" title="Next (→)" aria-disabled={atEnd.value} onClick={next}>
-        Next <Icon name="right" />
+      <button
+        type="button"
+        class={veiled.value ? "outlined onward" : "primary onward"}
+        title={`Next (${keys[1]})`}
+        aria-disabled={nothingAfter.value}
+        onClick={pageOn}
+      >
+        {veiled.value ? (
+          "Show me"
+        ) : onLastPage.value ? (
+          "Finish"
+        ) : (
+          <>
+            Next <Icon name="right" />
+          </>
+        )}
       </button>
     </div>
   );
 }
 
-function Position({ scene: { frame, timeline } }: { scene: Scene }): JSX.Element {
+function Position({ scene: { frame, timeline, at } }: { scene: Scene }): JSX.Element {
   const { told } = frame;
+  if (at.veiled)
+    return (
+      <>
+        <span class="position">Your turn</span>
+        <Feedback asking />
+      </>
+    );
   if (!told) return <span class="position">Input</span>;
   return (
     <>
       <span class="position">
         {frame.shown ? `Step ${digits(frame.rank)} of ${digits(timeline.count)}` : "Hidden step"}
       </span>
+      <Feedback asking={false} />
       <span class="pass-name tinted" style={hueOf(told.pass)}>
         {told.pass}
       </span>
@@ -96,7 +137,9 @@ function showFirstProblem(): void {
 }
 
 function Story({ scene: { frame, timeline, trace, at } }: { scene: Scene }): JSX.Element {
+  if (at.veiled) return <Question key={at.step} />;
   if (frame.told) return <Sentence text={frame.told.text} />;
+  if (bookmark.value) return <>The program as it was written.</>;
   if (timeline.count > 0)
     return (
       <>The program as it was written. Press Next to take the first of {counted(timeline.count, "step")}.</>

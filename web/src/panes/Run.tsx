@@ -104,7 +104,7 @@ function Output({ title, run }: { title: string; run: RunView | undefined }): JS
           </small>
         )}
       </figcaption>
-      <div class="scroller">
+      <div class="scroller" tabindex={0}>
         <pre>{run?.output}</pre>
         {run && <Ending run={run} />}
       </div>

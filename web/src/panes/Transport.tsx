@@ -6,9 +6,12 @@ import { counted } from "../lib/numbers";
 import { IconButton } from "../shell/Icon";
 import { Switch } from "../shell/Switch";
 import { hueOf } from "../state/catalog";
+import { bookmark } from "../state/lesson";
 import { scene } from "../state/scene";
 import {
+  back,
   goTo,
+  next,
   nextPass,
   playing,
   previousPass,
@@ -31,14 +34,22 @@ export function Transport(): JSX.Element {
     <section class="transport" aria-label="Timeline">
       <div class="controls">
         <IconButton icon="first" label="To the input" keys="Home" onClick={toStart} />
-        <IconButton icon="rewind" label="Previous pass" keys="Shift ←" onClick={previousPass} />
+        {bookmark.value ? (
+          <IconButton icon="previous" label="One step back" keys="←" onClick={back} />
+        ) : (
+          <IconButton icon="rewind" label="Previous pass" keys="Shift ←" onClick={previousPass} />
+        )}
         <IconButton
           icon={playing.value ? "pause" : "play"}
           label={playing.value ? "Pause" : "Play"}
           keys="Space"
           onClick={togglePlaying}
         />
-        <IconButton icon="forward" label="Next pass" keys="Shift →" onClick={nextPass} />
+        {bookmark.value ? (
+          <IconButton icon="following" label="One step forward" keys="→" onClick={next} />
+        ) : (
+          <IconButton icon="forward" label="Next pass" keys="Shift →" onClick={nextPass} />
+        )}
         <IconButton icon="last" label="To the end" keys="End" onClick={toEnd} />
       </div>
       <div class="timeline" style={{ "--cells": stepCount.value + 1 }}>

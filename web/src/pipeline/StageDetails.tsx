@@ -4,6 +4,8 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Idle, OptionInfo } from "../engine/types";
 import { reveal } from "../lib/reveal";
+import { openReference } from "../shell/dialogs";
+import { Icon } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
 import { catalog, passInfo } from "../state/catalog";
 import { reportFailure } from "../state/notice";
@@ -53,6 +55,9 @@ export function StageDetails({
         )}
         <button type="button" class="outlined" onClick={() => change(entry)}>
           Remove
+        </button>
+        <button type="button" onClick={() => openReference(`passes.md#${entry.pass}`)}>
+          <Icon name="book" /> Rules
         </button>
       </div>
     </div>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Source } from "../editor/Source";
 import { classes } from "../lib/classes";
+import { lazy } from "../lib/lazy";
 import { Cfg } from "../panes/Cfg";
 import { Facts } from "../panes/Facts";
 import { Listing } from "../panes/Listing";
@@ -10,24 +11,37 @@ import { SelectionBar } from "../panes/SelectionBar";
 import { Side } from "../panes/Side";
 import { Transport } from "../panes/Transport";
 import { Pipeline } from "../pipeline/Pipeline";
+import { bookmark } from "../state/lesson";
+import { embedded, phone } from "../state/modes";
 import { isShown, lens } from "../state/panes";
+import { shares } from "../state/sizes";
 import { currentTrace, tracing } from "../state/tracing";
+import { OpenDialog } from "./dialogs";
+import { EmbedHeader } from "./EmbedHeader";
 import { Header, PaneSwitches } from "./Header";
 import { draggingFile } from "./imports";
 import { Notices } from "./Notices";
+import { Splitter } from "./Splitter";
+
+const LessonCard = lazy(async () => (await import("../teach/LessonCard")).LessonCard);
 
 export function App(): JSX.Element {
   const stale = !currentTrace.value && (tracing.value ? "waiting" : "stale");
   const anyView = isShown("ir") || isShown("cfg") || isShown("side");
+  const lesson = bookmark.value && <LessonCard at={bookmark.value} />;
   return (
-    <main class={classes("app", stale)}>
-      <Header />
+    <main class={classes("app", stale, lesson && "in-lesson")}>
+      {embedded ? <EmbedHeader /> : <Header />}
       <PaneSwitches />
       <Notices />
-      <div class="inputs">
+      {phone.value && lesson}
+      <div class={classes("inputs", shares.value.views !== undefined && "resized")}>
+        {!phone.value && lesson}
         {isShown("source") && <Source />}
+        {isShown("source") && <Splitter name="passes" label="the source and the passes" />}
         {isShown("passes") && <Pipeline />}
       </div>
+      <Splitter name="views" label="the left column" />
       <Narration />
       <Stepper />
       <div class="results">
@@ -35,18 +49,23 @@ export function App(): JSX.Element {
           <div class="views" data-lens={lens.value}>
             <div class="texts">
               {isShown("ir") && <Listing />}
+              {isShown("ir") && <Splitter name="facts" label="the IR and the facts" />}
               <Facts />
             </div>
+            <Splitter name="graphs" label="the IR and the graphs" />
             <div class="graphs">
               {isShown("cfg") && <Cfg />}
+              {isShown("cfg") && <Splitter name="side" label="the graph and the side pane" />}
               {isShown("side") && <Side />}
             </div>
           </div>
         )}
         {anyView && <SelectionBar />}
+        {anyView && <Splitter name="run" label="the views and the run" />}
         {isShown("run") && <Run />}
       </div>
       <Transport />
+      <OpenDialog />
       {draggingFile.value && <div class="drop-zone">Drop the file to open it</div>}
     </main>
   );

@@ -1,23 +1,15 @@
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { origin } from "../state/documents";
 import { isShown, PANES, type Pane, togglePane } from "../state/panes";
 import { VIEWS, view } from "../state/side";
 import { showFunction } from "../state/stepping";
-import { toggleTheme } from "../state/theme";
 import { trace } from "../state/tracing";
 import { show } from "../state/workspace";
-import { Gallery } from "./Gallery";
-import { Help } from "./Help";
+import { dialog } from "./dialogs";
 import { Icon, IconButton } from "./Icon";
-import { Share } from "./Share";
-
-const DIALOGS = { gallery: Gallery, help: Help, share: Share };
-
-export const dialog = signal<keyof typeof DIALOGS | undefined>();
+import { Menu } from "./Menu";
 
 export function Header(): JSX.Element {
-  const Open = dialog.value && DIALOGS[dialog.value];
   const from = origin.value;
   return (
     <header class="masthead">
@@ -27,18 +19,22 @@ export function Header(): JSX.Element {
       </h1>
       <button type="button" class="outlined examples" onClick={() => (dialog.value = "gallery")}>
         Examples
-        <span class="origin">{from?.kind === "draft" ? "Your draft" : from?.title}</span>
+        {from?.kind !== "lesson" && (
+          <span class="origin">{from?.kind === "draft" ? "Your draft" : from?.title}</span>
+        )}
         <Icon name="unfold" />
+      </button>
+      <button type="button" class="outlined lessons-button" onClick={() => (dialog.value = "lessons")}>
+        <Icon name="lesson" /> <span class="wordy">Lessons</span>
       </button>
       <FunctionChoice />
       <div class="tools">
         <IconButton icon="help" label="Help" keys="?" onClick={() => (dialog.value = "help")} />
-        <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
+        <Menu />
         <button type="button" class="outlined" onClick={() => (dialog.value = "share")}>
           <Icon name="link" /> <span class="wordy">Share</span>
         </button>
       </div>
-      {Open && <Open onClose={() => (dialog.value = undefined)} />}
     </header>
   );
 }

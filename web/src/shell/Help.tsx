@@ -1,14 +1,17 @@
 import { Fragment, type JSX } from "preact";
 import { RELATIONS, SIGNS } from "../lib/marks";
 import { Dialog } from "./Dialog";
+import { openReference } from "./dialogs";
 
 const KEYS: [keys: string[], does: string][] = [
   [["←", "→"], "One step back or forward"],
   [["Shift ←", "Shift →"], "One pass back or forward"],
+  [["Page Up", "Page Down"], "Back or Next, as a presenter's remote sends them"],
   [["Home", "End"], "The input, or the last step"],
   [["Space"], "Play or pause"],
   [["↑", "↓", "Enter"], "In a graph, reach a block and select it"],
-  [["Esc"], "Leave the editor, or clear the selection"],
+  [["Esc"], "Leave the editor, clear the selection, or stop presenting"],
+  [["Ctrl Space", "Tab"], "In the editor, offer names, and take the one chosen"],
 ];
 
 const MARKS: [keyof typeof SIGNS, string][] = [
@@ -24,7 +27,11 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
     <Dialog title="How to use Passwalk" onClose={onClose}>
       <p>
         Paste a program in Passwalk's IR, Bril or Bril JSON, tick the passes that you want, and step through
-        every rewrite that they make. It all runs in your browser.
+        every rewrite that they make. It all runs in your browser. The{" "}
+        <button type="button" class="link" onClick={() => openReference()}>
+          reference
+        </button>{" "}
+        describes every pass and the IR.
       </p>
       <h3>What a step marks</h3>
       <ul class="legend">

@@ -25,6 +25,6 @@ export function listenForImports(): void {
   });
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
-    if (text && !event.defaultPrevented && !isForField(event)) openText(text);
+    if (text && !event.defaultPrevented && !isForField(event)) openText(text).catch(reportFailure);
   });
 }

@@ -1,18 +1,31 @@
+import { embedded, presenting } from "../state/modes";
+import { togglePresenting } from "../state/panes";
 import { back, next, nextPass, previousPass, toEnd, togglePlaying, toStart } from "../state/stepping";
 import { selection } from "../state/workspace";
-import { dialog } from "./Header";
+import { dialog } from "./dialogs";
+import { pageBack, pageOn } from "./paging";
 
 const KEYS: Record<string, () => void> = {
   ArrowRight: next,
   ArrowLeft: back,
   "Shift ArrowRight": nextPass,
   "Shift ArrowLeft": previousPass,
-  Home: toStart,
-  End: toEnd,
-  " ": togglePlaying,
-  Escape: () => (selection.value = undefined),
-  "?": () => (dialog.value = "help"),
+  Escape: letGo,
+  // In an embed, these scroll the page around it.
+  ...(!embedded && {
+    Home: toStart,
+    End: toEnd,
+    PageDown: pageOn,
+    PageUp: pageBack,
+    " ": togglePlaying,
+    "?": () => (dialog.value = "help"),
+  }),
 };
+
+function letGo(): void {
+  if (!selection.value && presenting.value && !embedded) togglePresenting();
+  selection.value = undefined;
+}
 
 /** Whether the event is meant for a control that has its own use for keys and pasted text. */
 export function isForField({ target }: Event): boolean {
@@ -25,6 +38,8 @@ export function listenForKeys(): void {
     const { key, target } = event;
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isForField(event)) return;
     if (key === " " && target instanceof Element && target.matches("button, [type=checkbox]")) return;
+    if (document.querySelector(".menu:popover-open")) return;
+    if (key.startsWith("Page") && target instanceof Element && target.matches(".scroller, .listing")) return;
     const action = (event.shiftKey && KEYS[`Shift ${key}`]) || KEYS[key];
     if (!action) return;
     event.preventDefault();

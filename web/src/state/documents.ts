@@ -4,10 +4,13 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { tools } from "../engine/thread";
 import type { Workspace } from "../engine/types";
+import { download } from "../lib/download";
 import { digits } from "../lib/numbers";
 import { catalog } from "./catalog";
 import { type Draft, drafts, findDraft, isWorkspace, newDraftId, refreshDrafts, saveDraft } from "./drafts";
 import { EXAMPLES, type Example, workspaceOf } from "./examples";
+import { bookmark, isLesson, keepLesson, leaveLesson, readLesson } from "./lesson";
+import { embedded } from "./modes";
 import { notice, reportFailure } from "./notice";
 import { openUsualViews } from "./panes";
 import type { Start } from "./scene";
@@ -16,8 +19,11 @@ import { read, write } from "./storage";
 import { pipeline, programArguments, source } from "./workspace";
 
 const SAVE_PAUSE_MS = 400;
+/** How the address of one of the page's own lessons goes on, before the lesson's name. */
+const LESSON_LINK = "#lesson.";
 
-export type Origin = { kind: "draft"; id: string } | { kind: "example" | "link" | "file"; title: string };
+export type Origin =
+  { kind: "draft"; id: string } | { kind: "example" | "lesson" | "link" | "file"; title: string };
 
 /** What a reload of this tab comes back to. A draft's workspace is in the draft. */
 interface Tab {
@@ -46,6 +52,31 @@ export async function openExample(example: Example): Promise<void> {
   open({ kind: "example", title: example.title }, await workspaceOf(example), example.start ?? 1);
 }
 
+/** `key` is the name of one of the page's own lessons, or else the text of one. */
+export async function openLesson(key: string, page = 0): Promise<void> {
+  const read = await readLesson(key);
+  const { workspace, question } = read.pages[page] ?? {};
+  if (!workspace) return;
+  const panels = [...workspace.view.panels, ...(question ? ["veiled"] : [])];
+  const opened = { ...workspace, view: { ...workspace.view, panels }, lesson: { lesson: key, page } };
+  keepLesson(key, read);
+  if (origin.value?.kind === "lesson" && bookmark.value?.lesson === key) batch(() => enter(opened));
+  else open({ kind: "lesson", title: read.title }, opened);
+}
+
+export function turnPage(by: number): void {
+  if (bookmark.value) openLesson(bookmark.value.lesson, bookmark.value.page + by).catch(reportFailure);
+}
+
+export function workspaceFile(): Promise<string> {
+  const workspace = snapshot();
+  return tools.ask((engine) => engine.encodeFile(workspace));
+}
+
+export async function saveWorkspace(): Promise<void> {
+  download("workspace.passwalk", await workspaceFile());
+}
+
 export function openDraft({ id }: Draft): void {
   save();
   const draft = findDraft(id);
@@ -53,16 +84,22 @@ export function openDraft({ id }: Draft): void {
 }
 
 export async function openFile(file: File): Promise<void> {
-  const limit = catalog.value?.source_limit ?? 0;
+  const isWorkspaceFile = /^\s*\{\s*"passwalk"/.test(await file.slice(0, 100).text());
+  // A workspace holds its text with escapes.
+  const limit = (catalog.value?.source_limit ?? 0) * (isWorkspaceFile ? 2 : 1);
   if (file.size > limit) throw new Error(`${file.name} is larger than the limit of ${digits(limit)} bytes.`);
   const format = await tools.ask((engine) => engine.formatOfFile(file.name));
   const text = await file.text();
+  const from: Origin = { kind: "file", title: file.name };
+  if (isWorkspaceFile) return open(from, await tools.ask((engine) => engine.decodeFile(text)));
+  if (isLesson(text)) return openLesson(text);
   leaveGallery();
-  open({ kind: "file", title: file.name }, withProgram(text, format), 1);
+  open(from, withProgram(text, format), 1);
 }
 
 /** Starts a new draft with a text that was pasted outside the editor. */
-export function openText(text: string): void {
+export async function openText(text: string): Promise<void> {
+  if (isLesson(text)) return openLesson(text);
   leaveGallery();
   open({ kind: "draft", id: newDraftId() }, withProgram(text), 1);
 }
@@ -98,6 +135,7 @@ export function keepSaving(): void {
 async function openLink(): Promise<void> {
   const link = location.hash;
   try {
+    if (link.startsWith(LESSON_LINK)) return await openLesson(link.slice(LESSON_LINK.length));
     const workspace = await tools.ask((engine) => engine.decodeLink(link.slice(1)));
     open({ kind: "link", title: "Shared link" }, workspace);
     keepInAddressUntilChanged();
@@ -129,20 +167,26 @@ function open(from: Origin, workspace: Workspace, start?: Start): void {
   batch(() => {
     left.value = from.kind === "draft" && findDraft(from.id) ? undefined : ownDraft;
     origin.value = from;
-    notice.value = undefined;
-    openings.value++;
-    restore(workspace, start);
+    enter(workspace, start);
   });
   if (from.kind !== "link") clearAddress();
 }
 
+function enter(workspace: Workspace, start?: Start): void {
+  notice.value = undefined;
+  openings.value++;
+  restore(workspace, start);
+}
+
 function leaveGallery(): void {
-  if (origin.value?.kind === "example") openUsualViews();
+  const guided = origin.value?.kind === "example" || bookmark.value;
+  leaveLesson();
+  if (guided) openUsualViews();
 }
 
 function save(): void {
   const from = origin.value;
-  if (!from) return;
+  if (!from || embedded) return;
   const workspace = snapshot();
   const own = from.kind === "draft";
   const tab: Tab = { origin: from, left: left.value, workspace: own ? undefined : workspace };
@@ -181,6 +225,7 @@ function keepInAddressUntilChanged(): void {
   });
 }
 
+/** An embed has only its address to reload from. */
 function clearAddress(): void {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (location.hash && !embedded) history.replaceState(null, "", location.pathname + location.search);
 }

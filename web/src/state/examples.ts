@@ -24,7 +24,6 @@ const SOURCES = import.meta.glob<string>(["./*", "!./manifest.json"], {
   base: "../../examples",
   query: "?raw",
   import: "default",
-  eager: true,
 });
 
 export const EXAMPLES = manifest as [Example, ...Example[]];
@@ -38,10 +37,14 @@ export async function workspaceOf(example: Example): Promise<Workspace> {
     panels = [],
     picked = [],
   } = example;
+  const [source = "", pipeline] = await Promise.all([
+    SOURCES[`./${example.file}`]?.(),
+    tools.ask((engine) => engine.parsePipeline(example.pipeline)),
+  ]);
   return {
-    source: SOURCES[`./${example.file}`] ?? "",
+    source,
     format: undefined,
-    pipeline: await tools.ask((engine) => engine.parsePipeline(example.pipeline)),
+    pipeline,
     arguments: undefined,
     step: undefined,
     selection: undefined,

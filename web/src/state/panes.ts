@@ -2,22 +2,19 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Told } from "../engine/types";
+import { phone, presenting } from "./modes";
 import { chosenLens, pinned, setView, VIEWS, type View, view } from "./side";
 
 export const PANES = ["source", "passes", "ir", "cfg", "side", "run"] as const;
 
 export type Pane = (typeof PANES)[number];
 
-const USUAL: Pane[] = ["source", "passes", "ir", "cfg", "side"];
+export const INPUTS: Pane[] = ["source", "passes"];
+
+const USUAL: Pane[] = [...INPUTS, "ir", "cfg", "side"];
 
 const open = signal(USUAL);
 const front = signal<Pane>("ir");
-
-const phoneQuery = matchMedia("(max-width: 760px), (max-height: 480px)");
-const phone = signal(phoneQuery.matches);
-phoneQuery.addEventListener("change", () => {
-  phone.value = phoneQuery.matches;
-});
 
 /** The view that adds to the listing. On a phone it does so from behind, since the two never show together. */
 export const lens = computed(() => (phone.value || isShown("side") ? chosenLens.value : undefined));
@@ -43,6 +40,19 @@ export function openUsualViews(): void {
   openPane("cfg");
   openPane("side");
   if (!pinned.value) view.value = "dominators";
+}
+
+export function openInputs(): void {
+  INPUTS.forEach(openPane);
+}
+
+/** The views get the room of the source and the passes, which their tabs can still bring back. */
+export function togglePresenting(): void {
+  batch(() => {
+    presenting.value = !presenting.value;
+    if (presenting.value) INPUTS.forEach(closePane);
+    else openInputs();
+  });
 }
 
 export function isShown(pane: Pane): boolean {
@@ -80,6 +90,7 @@ export function restorePanels(names: string[]): void {
   const named = PANES.filter((pane) => names.includes(pane));
   batch(() => {
     open.value = named.length > 0 ? named : USUAL;
+    if (presenting.value && !names.includes("presenting")) INPUTS.forEach(closePane);
     front.value = PANES.find((pane) => pane === valueFor("front:")) ?? "ir";
     setView(side ?? "dominators", names.includes("pinned"));
   });

@@ -4,6 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { At, Frame, Show, StepName, Timeline } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
 import { type Entry, preorder } from "../pipeline/edits";
+import { veiled } from "./modes";
 import { notice, reportFailure } from "./notice";
 import { lens, offerLens } from "./panes";
 import { pinned } from "./side";
@@ -40,6 +41,7 @@ const settings = computed(() => ({
   compact: compact.value,
   selection: selection.value,
   lens: lens.value,
+  veiled: veiled.value,
 }));
 
 export function keepDrawing(): void {
@@ -54,6 +56,11 @@ export function keepDrawing(): void {
 export function startAt(place: Start): void {
   start = place;
   wantedRank.value = undefined;
+}
+
+/** The scene is still that of the program that was open before. */
+export function isOpening(): boolean {
+  return start !== undefined;
 }
 
 /** The step for a link or a draft. */
@@ -76,9 +83,10 @@ async function draw(): Promise<void> {
 
   const step =
     goal === undefined && sameTrace
-      ? before.at.step
+      ? before.at.step + Number(before.at.veiled)
       : await stepOf(current, show, goal ?? anchorIn(current) ?? 0, opening !== undefined);
-  const at = { ...asked, show, step };
+  const hidden = asked.veiled && step > 0;
+  const at = { ...asked, show, step: step - Number(hidden), veiled: hidden };
   const sameTimeline = sameTrace && before.at.show === show;
   const [frame, name, timeline] = await current.session.ask((engine) =>
     Promise.all([

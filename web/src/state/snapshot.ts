@@ -3,8 +3,11 @@
 import { batch } from "@preact/signals";
 import type { Workspace } from "../engine/types";
 import { identify } from "../pipeline/edits";
+import { bookmark } from "./lesson";
+import { modeNames, restoreModes } from "./modes";
 import { panelNames, restorePanels } from "./panes";
 import { type Start, startAt, stepToKeep } from "./scene";
+import { restoreSizes, sizeNames } from "./sizes";
 import { playing } from "./stepping";
 import {
   compact,
@@ -27,7 +30,13 @@ export function snapshot(): Workspace {
     step: stepToKeep(),
     selection: selection.value,
     show: show.value,
-    view: { phi: phi.value, compact: compact.value, panels: panelNames(), picked: picked.value },
+    view: {
+      phi: phi.value,
+      compact: compact.value,
+      panels: [...panelNames(), ...modeNames(), ...sizeNames()],
+      picked: picked.value,
+    },
+    lesson: bookmark.value,
   };
 }
 
@@ -43,7 +52,8 @@ export function restore(workspace: Workspace, start: Start = workspace.step ?? 0
     phi.value = workspace.view.phi;
     compact.value = workspace.view.compact;
     picked.value = workspace.view.picked ?? [];
-    restorePanels(workspace.view.panels);
+    bookmark.value = workspace.lesson;
+    for (const restorePart of [restoreModes, restorePanels, restoreSizes]) restorePart(workspace.view.panels);
     playing.value = false;
     startAt(start);
   });
@@ -59,7 +69,8 @@ export function withProgram(text: string, textFormat?: Workspace["format"]): Wor
     arguments: undefined,
     step: undefined,
     selection: undefined,
+    lesson: undefined,
     show: { ...show.value, function: undefined },
-    view: { ...current.view, picked: [] },
+    view: { ...current.view, panels: panelNames(), picked: [] },
   };
 }

@@ -2,27 +2,44 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { clamp } from "../lib/numbers";
+import { predicting, veiled } from "./modes";
 import { scene, wantedRank } from "./scene";
 import { changeShow } from "./workspace";
 
 const PLAY_STEP_MS = 1200;
 
-export const rank = computed(() => wantedRank.value ?? scene.value?.frame.rank ?? 0);
+export const rank = computed(() =>
+  wantedRank.value === undefined ? (scene.value?.frame.rank ?? 0) : wantedRank.value - Number(veiled.value),
+);
 export const stepCount = computed(() => scene.value?.timeline.count ?? 0);
 export const playing = signal(false);
 
-/** A hidden step lies between its rank and the next. */
-const between = computed(() => wantedRank.value === undefined && scene.value?.frame.shown === false);
+/** A hidden or a veiled step lies between its rank and the next. */
+const between = computed(
+  () => veiled.value || (wantedRank.value === undefined && scene.value?.frame.shown === false),
+);
 
-export const atStart = computed(() => (wantedRank.value ?? scene.value?.at.step ?? 0) === 0);
+export const atStart = computed(() => !veiled.value && (wantedRank.value ?? scene.value?.at.step ?? 0) === 0);
 export const atEnd = computed(() => rank.value >= stepCount.value);
 
-export function goTo(target: number): void {
-  playing.value = false;
-  if (scene.value) wantedRank.value = clamp(target, 0, stepCount.value);
+export function goTo(target: number, veil = false): void {
+  batch(() => {
+    playing.value = false;
+    veiled.value = veil;
+    if (scene.value) wantedRank.value = clamp(target, 0, stepCount.value);
+  });
 }
 
-export const next = (): void => goTo(rank.value + 1);
+export function next(): void {
+  if (veiled.value) veiled.value = false;
+  else goTo(rank.value + 1, predicting.value && !atEnd.value);
+}
+
+export function togglePredicting(): void {
+  predicting.value = !predicting.value;
+  if (predicting.value !== veiled.value) next();
+}
+
 export const back = (): void => goTo(between.value ? rank.value : rank.value - 1);
 export const toStart = (): void => goTo(0);
 export const toEnd = (): void => goTo(stepCount.value);

@@ -1,12 +1,20 @@
 // Browser storage, which may be refused, full or hold anything. The version in the keys shuts out other formats.
 
+import { embedded } from "./modes";
+
 const PREFIX = "passwalk.1.";
 
 type Area = "localStorage" | "sessionStorage";
 
+/** An embed shares its origin with the full page, but must neither show nor change the reader's drafts. */
+function storage(area: Area): Storage {
+  if (embedded) throw new Error("An embed has no storage.");
+  return window[area];
+}
+
 export function read<T>(area: Area, name: string): T | undefined {
   try {
-    return JSON.parse(window[area].getItem(PREFIX + name) ?? "null") ?? undefined;
+    return JSON.parse(storage(area).getItem(PREFIX + name) ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
@@ -15,8 +23,8 @@ export function read<T>(area: Area, name: string): T | undefined {
 /** Removes the entry if the value is absent. Says whether it worked. */
 export function write(area: Area, name: string, value: unknown): boolean {
   try {
-    if (value === undefined) window[area].removeItem(PREFIX + name);
-    else window[area].setItem(PREFIX + name, JSON.stringify(value));
+    if (value === undefined) storage(area).removeItem(PREFIX + name);
+    else storage(area).setItem(PREFIX + name, JSON.stringify(value));
     return true;
   } catch {
     return false;
@@ -25,7 +33,7 @@ export function write(area: Area, name: string, value: unknown): boolean {
 
 export function storedNames(area: Area): string[] {
   try {
-    return Object.keys(window[area]).flatMap((key) =>
+    return Object.keys(storage(area)).flatMap((key) =>
       key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [],
     );
   } catch {
