@@ -8,6 +8,7 @@ mod effects;
 mod engine;
 mod files;
 mod inlining;
+mod lessons;
 mod links;
 mod objects;
 mod own_pass;
