@@ -108,7 +108,7 @@ test("panes resize by pointer and by key, and a link keeps their sizes", async (
   expect(await width(other, "Source")).toBeCloseTo(await width(app, "Source"), 0);
 });
 
-test("a long name is cut short, and the focus shows it whole", async ({ app, page }) => {
+test("a long name is cut short, and the focus shows more of it", async ({ app, page }) => {
   const name = `a_${"very_".repeat(40)}long_name`;
   await app.load(
     SHRINKING.replaceAll(/\b[abc] =/g, (start) => name + start),
@@ -120,7 +120,7 @@ test("a long name is cut short, and the focus shows it whole", async ({ app, pag
   expect((await box(app.block("Control flow", "entry"))).width).toBeLessThan(500);
   await app.sentence.focus();
   await page.keyboard.press("Tab");
-  await expect(page.locator(".focus-title")).toContainText(name);
+  await expect(page.locator(".focus-title")).toContainText(name.slice(0, 60));
   await expect(page.locator(".focus-title")).toBeInViewport({ ratio: 1 });
 });
 

@@ -105,7 +105,7 @@ test("a new lesson starts from the step in view, and a mistake in it is located"
 
   await app.openFile("mine.md", text.replace("step:", "stpe:"));
   await expect(page.getByRole("alert")).toContainText(/Line \d+ of the lesson: stpe is no setting/);
-  await app.openFile("mine.md", text);
+  await app.paste(text);
   await expect(heading(app)).toHaveText("First page");
   await expect(app.sentence).toHaveText(sentence);
 });

@@ -51,8 +51,10 @@ test("an embed neither shows nor changes the drafts, and leaves scrolling to its
   expect(before).toContain("b29");
 
   await page.evaluate(() => scrollTo(0, 1000));
-  await frame.getByRole("button", { name: "Passes", exact: true }).click();
-  await frame.getByRole("button", { name: "Next", exact: true }).click();
+  await expect(frame.locator(".position")).toBeVisible();
+  // A real click would first scroll to the button. The current pass is then revealed, below the fold.
+  for (const name of ["Source", "Passes", "Next"])
+    await frame.getByRole("button", { name, exact: true }).dispatchEvent("click");
   await expect(frame.locator(".position")).toHaveText(/^Step 2 of/);
   expect(await scrolled()).toBe(1000);
 
@@ -67,7 +69,6 @@ test("an embed neither shows nor changes the drafts, and leaves scrolling to its
   }
   await expect(camera).toHaveAttribute("style", place ?? "");
 
-  await frame.getByRole("button", { name: "Source", exact: true }).click();
   await frame.getByRole("textbox", { name: "Source text" }).fill(BRIL);
   await expect(frame.getByLabel("Format")).toContainText("Auto: Bril");
   await expect(frame.getByText("your draft")).toHaveCount(0);
@@ -142,16 +143,19 @@ test("the page prints its sentence and whole views, in light colours, with no co
   await expect(app.button("Next")).toBeHidden();
   await expect(app.editor).toBeHidden();
   await expect(app.pane("IR")).toHaveCSS("background-color", "rgb(255, 254, 251)");
-  const cutOff = await page.evaluate(() =>
-    [...document.querySelectorAll(".line, .block")].filter((part) => {
-      const [inner, outer] = [part, part.closest(".pane") as Element].map((each) =>
-        each.getBoundingClientRect(),
-      );
-      return (
-        inner.width === 0 || inner.bottom > outer.bottom || inner.right > outer.right || inner.x < outer.x
-      );
-    }),
-  );
-  expect(cutOff).toEqual([]);
+  const cutOff = () =>
+    page.evaluate(() =>
+      [...document.querySelectorAll(".line, .block")]
+        .filter((part) => {
+          const [inner, outer] = [part, part.closest(".pane") as Element].map((each) =>
+            each.getBoundingClientRect(),
+          );
+          return (
+            inner.width === 0 || inner.bottom > outer.bottom || inner.right > outer.right || inner.x < outer.x
+          );
+        })
+        .map((part) => part.textContent),
+    );
+  await expect.poll(cutOff).toEqual([]);
   expect((await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
 });

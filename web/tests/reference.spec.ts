@@ -53,8 +53,7 @@ test("a name's type shows under the pointer, and at the cursor", async ({ app, p
   await expect(meaning).toHaveText("ratio: f64");
   await page.keyboard.press("ArrowDown");
   await expect(meaning).toContainText("Writes its operands");
-  for (const key of ["ArrowDown", "ArrowDown", "End", ...Array(4).fill("ArrowLeft")])
-    await page.keyboard.press(key);
+  for (const key of ["ControlOrMeta+End", ...Array(5).fill("ArrowLeft")]) await page.keyboard.press(key);
   await expect(meaning).toHaveText("ratio: f32");
 });
 

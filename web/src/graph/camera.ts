@@ -41,6 +41,12 @@ export function legible(graph: Size, pane: Size, natural: number): ZoomTransform
   return camera(Math.max(x, MARGIN), y, scale);
 }
 
+/** For choosing among the blocks: all of them, if their lines can still be made out. */
+export function overview(graph: Size, pane: Size, natural: number): ZoomTransform {
+  const all = whole(graph, pane, natural);
+  return all.k < LEGIBLE_SCALE * natural && detailAt(all) === "lines" ? all : legible(graph, pane, natural);
+}
+
 /** The graph has shrunk so much that all of it could be clearly larger. */
 export function hasRoomToGrow({ k }: ZoomTransform, graph: Size, pane: Size, natural: number): boolean {
   return Math.min(scaleToFit(graph, pane), LARGEST_SCALE * natural) > 1.2 * k;

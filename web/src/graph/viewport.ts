@@ -16,6 +16,7 @@ import {
   hasRoomToGrow,
   legible,
   overlaps,
+  overview,
   type Size,
   tracking,
   visible,
@@ -131,7 +132,9 @@ export class Viewport {
     const natural = naturalScale();
     const keepScale =
       this.#steered || (glide && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
-    const from = keepScale ? this.camera.value : legible(extent, this.#pane, natural);
+    const from = keepScale
+      ? this.camera.value
+      : (now.at.veiled ? overview : legible)(extent, this.#pane, natural);
     const held = glide && !sameStep ? this.#holdingSelected(before, now, extent) : undefined;
     const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
     let camera = held ?? (sameStep && !focus ? from : following(from, extent, this.#pane, focus));

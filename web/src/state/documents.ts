@@ -115,6 +115,7 @@ export function editSource(text: string, replaced: boolean): void {
     source.value = text;
     if (origin.value?.kind !== "draft") origin.value = { kind: "draft", id: newDraftId() };
   });
+  if (replaced && isLesson(text)) openLesson(text).catch(reportFailure);
 }
 
 export function forgetWayBack(): void {

@@ -71,6 +71,6 @@ export function withProgram(text: string, textFormat?: Workspace["format"]): Wor
     selection: undefined,
     lesson: undefined,
     show: { ...show.value, function: undefined },
-    view: { ...current.view, panels: panelNames(), picked: [] },
+    view: { ...current.view, panels: current.view.panels.filter((name) => name !== "veiled"), picked: [] },
   };
 }

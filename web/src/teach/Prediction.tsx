@@ -36,7 +36,7 @@ export function Feedback({ asking }: { asking: boolean }): JSX.Element | null {
       </span>
     );
   }
-  if (asking) return <span class="rule">Choose a block in a graph, or a line of the IR.</span>;
+  if (asking) return <span class="rule">Choose a block, or a line of the IR.</span>;
   if (!right) return null;
   return (
     <span class="feedback right">
