@@ -33,6 +33,7 @@ impl Veto {
 pub(super) struct Proposal {
     name: Veto,
     func: Func,
+    /// Its first instruction, or else its first fact.
     subject: Option<Fact>,
 }
 
@@ -76,7 +77,8 @@ impl Vetoes {
 
     pub(super) fn rule_on(&mut self, step: Step, module: &Module) -> Ruling {
         let name = Veto::of(step, module, &self.lines);
-        let proposal = Proposal { name, func: step.func, subject: step.facts.first().cloned() };
+        let subject = step.facts.iter().find(|fact| matches!(fact, Fact::Inst(_))).or(step.facts.first());
+        let proposal = Proposal { name, func: step.func, subject: subject.cloned() };
         if self.declined.iter().any(|declined| proposal.repeats(declined)) {
             return Ruling::VetoedBefore;
         }

@@ -28,7 +28,7 @@ fn any_rewrite(session: &Session, after: u32, rng: &mut Rng) -> Option<u32> {
 
 #[test]
 fn random_vetoes_keep_the_program_valid_and_its_behaviour() {
-    for mut case in cases(5) {
+    for mut case in cases(10) {
         let rng = &mut Rng::with_seed(case.seed);
         if rng.bool() {
             let (body, options) = (std::mem::take(&mut case.pipeline), vec![("rounds".into(), "3".into())]);

@@ -23,7 +23,7 @@ pub const UNREACHABLE: Rule =
 
 /// Follows the edges that remain from the entry, so that it spends no step on a branch in dead code.
 pub fn prune(editor: &mut Editor) -> Flow {
-    sweep(editor, decide)
+    editor.attempt(|editor| sweep(editor, decide)).map(drop)
 }
 
 pub fn remove_unreachable(editor: &mut Editor) -> Flow {
@@ -62,5 +62,5 @@ fn decide(editor: &mut Editor, block: Block) -> Flow {
             _ => return Ok(()),
         };
     let jump = InstData::jump(data.edges[data.edge_taken(tested)].clone(), data.span);
-    editor.rewrite(rule, facts![branch, known, jump.edges[0].to], |edit| edit.replace(branch, jump))
+    editor.offer(rule, facts![branch, known, jump.edges[0].to], |edit| edit.replace(branch, jump)).map(drop)
 }

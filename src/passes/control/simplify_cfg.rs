@@ -92,7 +92,7 @@ fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
         return Ok(false);
     };
     let (params, span) = (func[block].params.clone(), func[jump].span);
-    editor.rewrite(&MERGE, facts![block, pred], |edit| {
+    editor.offer(&MERGE, facts![block, pred], |edit| {
         params.iter().rev().for_each(|&param| edit.remove_param(param));
         for (param, arg) in params.into_iter().zip(args) {
             match edit.func().var_in(arg) {
@@ -105,8 +105,7 @@ fn merge_successor(editor: &mut Editor, pred: Block) -> Flow<bool> {
             edit.move_to(inst, pred, None);
         }
         edit.remove_block(block);
-    })?;
-    Ok(true)
+    })
 }
 
 fn join_equal_edges(editor: &mut Editor, block: Block) -> Flow {
@@ -116,7 +115,7 @@ fn join_equal_edges(editor: &mut Editor, block: Block) -> Flow {
         return Ok(());
     }
     let jump = InstData::jump(edges[0].clone(), *span);
-    editor.rewrite(&SAME_WAY, facts![branch, jump.edges[0].to], |edit| edit.replace(branch, jump))
+    editor.offer(&SAME_WAY, facts![branch, jump.edges[0].to], |edit| edit.replace(branch, jump)).map(drop)
 }
 
 pub fn bypass(editor: &mut Editor, block: Block) -> Flow {
@@ -142,10 +141,11 @@ pub fn bypass(editor: &mut Editor, block: Block) -> Flow {
         (inst, index, Edge { to: onward.to, args: onward.args.iter().map(through).collect() })
     };
     let shortcuts: Vec<_> = editor.edges_into(block).map(shortcut).collect();
-    editor.rewrite(&BYPASS, facts![block, onward.to], |edit| {
+    editor.offer(&BYPASS, facts![block, onward.to], |edit| {
         shortcuts.into_iter().for_each(|(inst, index, edge)| edit.set_edge(inst, index, edge));
         edit.remove_block(block);
-    })
+    })?;
+    Ok(())
 }
 
 /// The edge out of a block that holds just a jump to another block. The entry has to stay.

@@ -81,14 +81,17 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         match port {
             Port::Param(id, param) => match editor.focus(id).func()[param].def {
                 Def::Param(block) => editor
-                    .rewrite(&PHI, facts![param, block], |edit| boxes.push((id, split_phi(edit, param))))?,
-                _ => editor.rewrite(&PARAM, facts![id, param], |edit| {
-                    boxes.push((id, split_param(edit, id, param, &calls)))
-                })?,
+                    .offer(&PHI, facts![param, block], |edit| boxes.push((id, split_phi(edit, param))))
+                    .map(drop)?,
+                _ => editor
+                    .offer(&PARAM, facts![id, param], |edit| {
+                        boxes.push((id, split_param(edit, id, param, &calls)))
+                    })
+                    .map(drop)?,
             },
             Port::Result(id, index) => {
                 let ty = editor.focus(id).func().results[index];
-                editor.rewrite(&RESULT, facts![ty, id], |edit| {
+                editor.offer(&RESULT, facts![ty, id], |edit| {
                     boxes.extend(split_result(edit, id, index, &calls))
                 })?;
             }
@@ -97,7 +100,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     for (id, made) in boxes {
         let func = editor.focus(id).func();
         if func.block_of(made).is_some() && func[func[made].results[0]].reads == 0 {
-            editor.rewrite(&UNUSED_BOX, facts![made], |edit| edit.remove(made))?;
+            editor.offer(&UNUSED_BOX, facts![made], |edit| edit.remove(made))?;
         }
     }
     Ok(())

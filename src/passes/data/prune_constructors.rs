@@ -69,10 +69,10 @@ fn drop_unbuilt(editor: &mut Editor, class: &FlowClass) -> Flow {
             remark_on_pin(editor, class.ty.into(), pin, home)
         }
         None if !unbuilt.is_empty() => {
-            editor.focus(home).rewrite(&NEVER_BUILT, facts![class.ty, Fact::list(unbuilt)], |edit| {
+            editor.focus(home).offer(&NEVER_BUILT, facts![class.ty, Fact::list(unbuilt)], |edit| {
                 edit.declare(data, Some(built.into()));
                 class.users.iter().for_each(|&(func, inst)| do_without(edit.focus(func), inst, &class.built));
-            })?
+            })?;
         }
         _ => {}
     }
@@ -126,7 +126,7 @@ fn make_tuples(editor: &mut Editor, flow: &ValueFlow) -> Flow {
         }
         let construct = Op::tuple(&fields);
         let ty = if fields.is_empty() { Type::UNIT } else { editor.intern(TypeData::Tuple(fields)) };
-        editor.rewrite(&TO_TUPLE, facts![class.ty, ctor, ty], |edit| {
+        editor.offer(&TO_TUPLE, facts![class.ty, ctor, ty], |edit| {
             retyper.tuples.insert(id, ctor);
             retyper.retype(edit, id, ty, |_| Const::UNIT);
             for &(func, inst) in &class.users {

@@ -96,7 +96,7 @@ pub fn tell_join(module: &Module, flow: &ValueFlow, join: &Join) -> (&'static Ru
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let policy = options.choice("bool");
     let flow = ValueFlow::new(editor.module(), Tracking::Uses { bools: policy != "never" });
-    let (splits, stays) = decide(editor.module(), &flow, policy == "always");
+    let (mut splits, stays) = decide(editor.module(), &flow, policy == "always");
     for join in &flow.joins {
         let class = flow.class_of_join(join);
         if splits.contains(class) || editor.module().types.datatype(flow.classes[class].ty).is_some() {
@@ -118,12 +118,27 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let mut retyper = Retyper::new(editor.module(), &flow, |class| !splits.contains(class));
     // A container goes before its contents, so that the constructor that holds them can be retyped with them.
     for component in flow.containers_first() {
-        let mut members = component.into_iter().filter(|&class| splits.contains(class));
-        editor.group(|editor| members.try_for_each(|class| split(editor, &mut retyper, &flow, class)))?;
+        let mut members = component.iter().copied().filter(|&class| splits.contains(class));
+        let split_all =
+            |editor: &mut Editor| members.try_for_each(|class| split(editor, &mut retyper, &flow, class));
+        if !editor.attempt(|editor| editor.group(split_all))? {
+            keep_with_contents(&flow, component, &mut splits);
+        }
     }
     let replaced =
         splits.iter().filter_map(|class| editor.module().types.datatype(flow.classes[class].ty)).collect();
     undeclare_unused(editor, &replaced)
+}
+
+/// A class that is vetoed goes on sharing its declaration, which fixes the types of all that it holds.
+fn keep_with_contents(flow: &ValueFlow, mut pending: Vec<ClassId>, splits: &mut EntitySet<ClassId>) {
+    let mut seen = EntitySet::new();
+    while let Some(class) = pending.pop() {
+        if seen.insert(class) {
+            splits.remove(class);
+            pending.extend(flow.classes[class].parts.values());
+        }
+    }
 }
 
 /// The classes to split, and those that stay and deserve a remark.

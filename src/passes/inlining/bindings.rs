@@ -166,7 +166,7 @@ impl Inliner {
         let acts = expression.iter().any(|&inst| func[inst].op.is_call());
         let Some((user, slot)) = editor.uses_of(name).next() else {
             let rule = if acts { &UNUSED_EFFECT } else { &UNUSED };
-            return editor.rewrite(rule, facts![binding], |edit| discard(edit, &expression)).map(|()| None);
+            return editor.offer(rule, facts![binding], |edit| discard(edit, &expression)).map(|_| None);
         };
         if func[binding].op == Op::Copy && expression.len() == 1 {
             return self.substitute(editor, binding);
@@ -183,7 +183,7 @@ impl Inliner {
             .or_else(|| self.too_deep(editor, &expression, user));
         if refusal.is_none() {
             let block = func.block_of(point).expect("the user is in a block");
-            editor.rewrite(if acts { &MOVE_EFFECT } else { &MOVE_PURE }, facts![binding, user], |edit| {
+            editor.offer(if acts { &MOVE_EFFECT } else { &MOVE_PURE }, facts![binding, user], |edit| {
                 expression.iter().for_each(|&inst| edit.move_to(inst, block, Some(point)));
                 edit.forget_name(name);
             })?;
@@ -204,12 +204,12 @@ impl Inliner {
         let replace =
             |edit: &mut Rewrite| free.iter().for_each(|&(user, slot)| edit.set_operand(user, slot, source));
         if refusal.is_none() {
-            editor.rewrite(&TRIVIAL, facts![binding, source], |edit| {
+            editor.offer(&TRIVIAL, facts![binding, source], |edit| {
                 replace(edit);
                 edit.remove(binding);
             })?;
         } else if !free.is_empty() {
-            editor.rewrite(
+            editor.offer(
                 &TRIVIAL_IN_PART,
                 facts![binding, source, Fact::Count(free.len() as u32, &"use")],
                 replace,

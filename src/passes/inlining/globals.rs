@@ -59,11 +59,11 @@ pub fn propagate(editor: &mut Editor) -> Flow {
             let Op::Global(global) = editor.func()[read].op else { continue };
             let original = originals[global].unwrap_or(global);
             if let Some(literal) = literal(editor.module(), original) {
-                editor.rewrite(&CONSTANT, facts![global, literal, read], |edit| {
+                editor.offer(&CONSTANT, facts![global, literal, read], |edit| {
                     edit.substitute(read, literal.into())
                 })?;
             } else if original != global && originals[original].is_none() {
-                editor.rewrite(&ALIAS, facts![global, original, read], |edit| {
+                editor.offer(&ALIAS, facts![global, original, read], |edit| {
                     edit.update(read, |data| data.op = Op::Global(original))
                 })?;
             } else if editor.module()[global].role == Role::MutableGlobal {

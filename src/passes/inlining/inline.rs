@@ -174,13 +174,12 @@ fn call_directly(editor: &mut Editor, call: Inst) -> Flow<bool> {
     if captures.iter().any(|&capture| func.var_in(capture).is_some()) {
         return Ok(false);
     }
-    editor.rewrite(&KNOWN_CLOSURE, facts![call, callee], |edit| {
+    editor.offer(&KNOWN_CLOSURE, facts![call, callee], |edit| {
         edit.update(call, |data| {
             data.op = data.op.with_inner(Op::Call(callee));
             data.args = captures.into_iter().chain(data.args[1..].iter().copied()).collect();
         });
-    })?;
-    Ok(true)
+    })
 }
 
 struct Inliner<'p> {
@@ -217,9 +216,12 @@ impl Inliner<'_> {
                 continue;
             }
             let mut copied = Vec::new();
-            editor.rewrite(rule, facts, |edit| {
+            let inlined = editor.offer(rule, facts, |edit| {
                 copied = if tried { inline_tried_call } else { inline_call }(edit, call, callee)
             })?;
+            if !inlined {
+                continue;
+            }
             for &inst in &copied {
                 let op = editor.func()[inst].op;
                 op.target().into_iter().for_each(|target| self.mentions[target] += 1);
@@ -283,7 +285,9 @@ impl Inliner<'_> {
             return Ok(Vec::new());
         }
         let named: Vec<Func> = func.all_insts().filter_map(|inst| func[inst].op.target()).collect();
-        editor.focus(id).rewrite(&UNUSED, facts![id], |edit| edit.remove_function())?;
+        if !editor.focus(id).offer(&UNUSED, facts![id], |edit| edit.remove_function())? {
+            return Ok(Vec::new());
+        }
         named.iter().for_each(|&target| self.mentions[target] -= 1);
         Ok(named)
     }

@@ -61,7 +61,7 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
         } else if let Some(var) = func.var_in(source) {
             copies_of_vars.push((copy, var));
         } else {
-            editor.rewrite(&COPY, facts![copy, source], |edit| edit.substitute(copy, source))?;
+            editor.offer(&COPY, facts![copy, source], |edit| edit.substitute(copy, source))?;
         }
     }
     propagate_vars(editor, &cfg, copies_of_vars)?;
@@ -73,7 +73,7 @@ fn propagate_vars(editor: &mut Editor, cfg: &Cfg, copies: Vec<(Inst, Value)>) ->
     for (copy, var) in copies {
         let result = editor.func()[copy].results[0];
         if fresh_reads[&result] == editor.func()[result].reads {
-            editor.rewrite(&COPY_OF_VAR, facts![copy, var], |edit| {
+            editor.offer(&COPY_OF_VAR, facts![copy, var], |edit| {
                 edit.replace_uses(result, var.into());
                 edit.remove(copy);
             })?;
@@ -130,7 +130,7 @@ fn remove_trivial_phis(editor: &mut Editor, cfg: &Cfg) -> Flow {
                 slot.edge.map(|edge| func[func[inst].edges[edge as usize].to].params[slot.index as usize]);
             worklist.extend(fed.filter(|&fed| settled.remove(fed)));
         }
-        editor.rewrite(&ONE_VALUE, facts![phi, block, source], |edit| replace_phi(edit, phi, source))?;
+        editor.offer(&ONE_VALUE, facts![phi, block, source], |edit| replace_phi(edit, phi, source))?;
     }
     Ok(())
 }

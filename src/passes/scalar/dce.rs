@@ -76,7 +76,7 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
     for var in editor.func().vars().collect::<Vec<_>>() {
         let (func, data) = (editor.func(), &editor.func()[var]);
         if data.reads == 0 && data.assignments == 0 && !func.params.contains(&var) {
-            editor.rewrite(&UNUSED_VAR, facts![var], |edit| edit.set_def(var, Def::Absent))?;
+            editor.offer(&UNUSED_VAR, facts![var], |edit| edit.set_def(var, Def::Absent))?;
         } else if data.reads > 0 && data.assignments > 1 {
             editor.note(&VAR_IS_READ, facts![var]);
         }
@@ -93,8 +93,18 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
 }
 
 fn sweep_function(editor: &mut Editor) -> Flow {
-    let (func, uses, _) = editor.observe();
-    dead_groups(func, uses).iter().try_for_each(|group| sweep(editor, group))
+    // What a veto keeps is needed too, and so the marking starts again.
+    let mut kept = Vec::new();
+    'marking: loop {
+        let (func, uses, _) = editor.observe();
+        for group in dead_groups(func, uses, &kept) {
+            if !editor.attempt(|editor| sweep(editor, &group))? {
+                kept.extend(group);
+                continue 'marking;
+            }
+        }
+        return Ok(());
+    }
 }
 
 /// The writes to objects that are made here, and only ever written to.
@@ -150,9 +160,9 @@ impl Needs<'_> {
 }
 
 /// The dead code, with each cycle as one group, and users before what they use.
-fn dead_groups(func: &Function, uses: &Uses) -> Vec<Vec<Node>> {
+fn dead_groups(func: &Function, uses: &Uses, kept: &[Node]) -> Vec<Vec<Node>> {
     let mut needs = Needs { func, cfg: Cfg::new(func), assignments: FxHashMap::default() };
-    let (mut pending, unread) = (Vec::new(), unread_writes(func, uses));
+    let (mut pending, unread) = (kept.to_vec(), unread_writes(func, uses));
     for inst in func.all_insts() {
         for &var in func[inst].results.iter().filter(|&&result| func.is_var(result)) {
             needs.assignments.entry(var).or_default().push(inst);

@@ -31,7 +31,7 @@ pub fn remove(editor: &mut Editor, sweep: fn(&mut Editor) -> Flow) -> Flow {
             if func[param].assignments > 0 || !editor.uses_of(param).all(passes_itself) {
                 continue;
             }
-            editor.rewrite(&UNUSED_PARAM, facts![id, param], |edit| {
+            editor.offer(&UNUSED_PARAM, facts![id, param], |edit| {
                 edit.update_signature(|params, _| _ = params.remove(index));
                 edit.set_def(param, Def::Absent);
                 for &(caller, call) in calls.mentions(id) {

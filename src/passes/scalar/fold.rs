@@ -61,7 +61,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
             match data.op.apply(&constants, func[result].ty) {
                 Ok(value) if value.has_literal() => {
                     let facts = facts![inst, Fact::list(constants), value];
-                    editor.rewrite(&CONSTANT, facts, |edit| edit.substitute(inst, value.into()))?;
+                    editor.offer(&CONSTANT, facts, |edit| edit.substitute(inst, value.into()))?;
                 }
                 Ok(_) => editor.note(&NO_LITERAL, facts![inst]),
                 Err(_) => editor.note(&WOULD_FAULT, facts![inst]),
@@ -69,8 +69,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         } else if identities {
             match law_for(func, data) {
                 Some(Law::Holds(value, law)) => {
-                    editor
-                        .rewrite(&IDENTITY, facts![inst, value, law], |edit| edit.substitute(inst, value))?;
+                    editor.offer(&IDENTITY, facts![inst, value, law], |edit| edit.substitute(inst, value))?;
                 }
                 Some(Law::FailsOnFloats(why)) => editor.note(&NOT_FOR_FLOATS, facts![inst, why]),
                 Some(Law::FailsOnWrapping(inner)) => editor.note(&MAY_WRAP, facts![inst, inner]),

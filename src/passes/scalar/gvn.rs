@@ -143,10 +143,10 @@ impl Numbering<'_> {
             editor.note(&HELD_IN_VAR, facts![later, earlier, held]);
         } else if above == below {
             let facts = facts![later, earlier, below];
-            return editor.rewrite(&LOCAL_REPEAT, facts, |edit| edit.substitute(later, held.into()));
+            return editor.offer(&LOCAL_REPEAT, facts, |edit| edit.substitute(later, held.into())).map(drop);
         } else {
             let facts = facts![later, earlier, above, below];
-            return editor.rewrite(&REPEAT, facts, |edit| edit.substitute(later, held.into()));
+            return editor.offer(&REPEAT, facts, |edit| edit.substitute(later, held.into())).map(drop);
         }
         *leader = later;
         Ok(())
@@ -166,7 +166,7 @@ impl Numbering<'_> {
             let earlier = *seen.entry((func[later].ty, args)).or_insert(later);
             if earlier != later {
                 let facts = facts![later, earlier, block];
-                editor.rewrite(&SAME_PHI, facts, |edit| replace_phi(edit, later, earlier.into()))?;
+                editor.offer(&SAME_PHI, facts, |edit| replace_phi(edit, later, earlier.into()))?;
             }
         }
         Ok(())

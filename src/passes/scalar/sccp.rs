@@ -101,7 +101,7 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
         for phi in editor.func()[block].params.clone() {
             if let Constant(constant) = solution.values[phi] {
                 let facts = facts![phi, block, constant];
-                editor.rewrite(&CONSTANT_PHI, facts, |edit| replace_phi(edit, phi, constant.into()))?;
+                editor.offer(&CONSTANT_PHI, facts, |edit| replace_phi(edit, phi, constant.into()))?;
             }
         }
         for inst in editor.func().insts(block).collect::<Vec<_>>() {
@@ -109,7 +109,7 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
             let Some(result) = data.result() else { continue };
             let done = func.is_var(result) && data.op == Op::Copy && data.args[0].constant().is_some();
             if let (Constant(constant), false) = (solution.compute(func, data).0, done) {
-                editor.rewrite(&CONSTANT, facts![inst, constant], |edit| {
+                editor.offer(&CONSTANT, facts![inst, constant], |edit| {
                     edit.substitute(inst, constant.into())
                 })?;
             }

@@ -97,7 +97,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         _ => Form::Pruned,
     };
     for versions in versions::solve(editor.func(), form) {
-        promote(editor, versions)?;
+        editor.attempt(|editor| promote(editor, versions))?;
     }
     Ok(())
 }

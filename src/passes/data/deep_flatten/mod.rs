@@ -82,14 +82,17 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     }
     for &(func, tuple) in boxing.flat_values().iter().rev() {
         let made = editor.focus(func).func().defining_inst(tuple).expect("only a result can be flat");
-        if editor.func().block_of(made).is_some() {
-            editor.rewrite(&UNBOX, facts![made], |edit| unbox(edit, made, tuple))?;
+        // After a veto, a container may still hold the box, or a user need it.
+        let is_held = matches!(editor.func()[made].op, Op::At(_) | Op::Field(_));
+        let takes_apart = |(user, _): (Inst, Slot)| matches!(editor.func()[user].op, Op::Field(_));
+        if editor.func().block_of(made).is_some() && !is_held && editor.uses_of(tuple).all(takes_apart) {
+            editor.offer(&UNBOX, facts![made], |edit| unbox(edit, made, tuple))?;
         }
     }
     for (func, read) in reads {
         let func = editor.focus(func).func();
         if func[func[read].results[0]].reads == 0 {
-            editor.rewrite(&UNREAD_FIELD, facts![read], |edit| edit.remove(read))?;
+            editor.offer(&UNREAD_FIELD, facts![read], |edit| edit.remove(read))?;
         }
     }
     Ok(())
@@ -118,7 +121,7 @@ fn flatten(
         Some(ctor) => (&FLATTEN_CTOR, facts![tuples, ctor, after].into()),
         None => (&FLATTEN, facts![tuples, object, before, after].into()),
     };
-    editor.rewrite(rule, facts, |edit| {
+    let flattened = editor.offer(rule, facts, |edit| {
         match ctor {
             Some(ctor) => retyper.update_ctor(edit, class, ctor),
             None => retyper.retype(edit, class, row, |literal| literal),
@@ -129,7 +132,11 @@ fn flatten(
                 reads.extend(layout.rewrite(edit.focus(func), inst).into_iter().map(|read| (func, read)));
             }
         }
-    })
+    })?;
+    if !flattened {
+        retyper.flattened.remove(&container);
+    }
+    Ok(())
 }
 
 /// The tuple's users come first, so by now they only read its fields.
