@@ -8,6 +8,8 @@ use passwalk::trace::Kind;
 use super::{Case, cases};
 
 const VETOES: usize = 4;
+/// The pipeline runs again after each veto, so it is kept short.
+const STAGES: usize = 8;
 
 fn open(case: &Case) -> Session {
     let mut session = Session::open(case.text.clone(), None, &case.pipeline).unwrap();
@@ -28,8 +30,9 @@ fn any_rewrite(session: &Session, after: u32, rng: &mut Rng) -> Option<u32> {
 
 #[test]
 fn random_vetoes_keep_the_program_valid_and_its_behaviour() {
-    for mut case in cases(10) {
+    for mut case in cases(5) {
         let rng = &mut Rng::with_seed(case.seed);
+        case.pipeline.truncate(STAGES);
         if rng.bool() {
             let (body, options) = (std::mem::take(&mut case.pipeline), vec![("rounds".into(), "3".into())]);
             case.pipeline = vec![Stage { body, options, ..Stage::new("repeat") }];

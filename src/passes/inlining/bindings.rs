@@ -22,7 +22,10 @@ pub const PASS: Pass = Pass {
     idle: "No binding is unused, trivial, or used once in a place that it can move to.",
     helped_by: &["ssa", "dce"],
     lens: Some(Lens::Occurrences),
-    options: &[Setting::number("max-depth", "How deep object literals may nest.", "5")],
+    options: &[
+        Setting::number("max-depth", "How deep object literals may nest.", "5"),
+        Setting::safety("keep-order", "Never move an effect past another effect, or past a read of memory."),
+    ],
     rules: &[
         &USED_NEVER,
         &USED_ONCE,
@@ -34,6 +37,7 @@ pub const PASS: Pass = Pass {
         &TRIVIAL_IN_PART,
         &MOVE_PURE,
         &MOVE_EFFECT,
+        &MOVE_PAST,
         &MANY_USES,
         &REASSIGNED,
         &INTO_LOOP,
@@ -81,6 +85,10 @@ const MOVE_EFFECT: Rule = Rule::rewrite(
     "{binding} has an effect, but its one use is certain to run and no other effect or read of memory lies between, \
      so it moves into {user}.",
 );
+const MOVE_PAST: Rule = Rule::rewrite(
+    "move-past",
+    "{binding} has an effect, but with `keep-order` off it moves into {user}, past {other}.",
+);
 
 const MANY_USES: Rule =
     Rule::remark("many-uses", "{binding} stays: it has {count}, and each would compute it again.");
@@ -110,7 +118,11 @@ const DEEPEST_EXPRESSION: usize = NESTING_LIMIT / 2;
 type Refusal = (&'static Rule, Vec<Fact>);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
-    let inliner = Inliner { cfg: Cfg::new(editor.func()), max_depth: options.number("max-depth") as usize };
+    let inliner = Inliner {
+        cfg: Cfg::new(editor.func()),
+        max_depth: options.number("max-depth") as usize,
+        keep_order: options.is_on("keep-order"),
+    };
     bindings(editor.func(), &inliner.cfg)
         .into_iter()
         .rev()
@@ -137,6 +149,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
 struct Inliner {
     cfg: Cfg,
     max_depth: usize,
+    keep_order: bool,
 }
 
 impl Inliner {
@@ -178,12 +191,18 @@ impl Inliner {
         if func[name].anonymous && func.next_inst(binding) == Some(point) {
             return Ok(None);
         }
+        let mut passed = None;
         let refusal = self
-            .obstacle(editor, &expression, acts, user, point)
+            .obstacle(editor, &expression, acts, (user, point), &mut passed)
             .or_else(|| self.too_deep(editor, &expression, user));
         if refusal.is_none() {
             let block = func.block_of(point).expect("the user is in a block");
-            editor.offer(if acts { &MOVE_EFFECT } else { &MOVE_PURE }, facts![binding, user], |edit| {
+            let rule = match (acts, passed) {
+                (_, Some(_)) => &MOVE_PAST,
+                (true, _) => &MOVE_EFFECT,
+                (false, _) => &MOVE_PURE,
+            };
+            editor.offer(rule, facts![binding, user].into_iter().chain(passed.map(Fact::from)), |edit| {
                 expression.iter().for_each(|&inst| edit.move_to(inst, block, Some(point)));
                 edit.forget_name(name);
             })?;
@@ -244,13 +263,14 @@ impl Inliner {
         (&OUT_OF_REACH, facts![binding, user, why].into())
     }
 
+    /// `passed` gets the first obstacle that is none because `keep-order` is off.
     fn obstacle(
         &self,
         editor: &Editor,
         expression: &[Inst],
         acts: bool,
-        user: Inst,
-        point: Inst,
+        (user, point): (Inst, Inst),
+        passed: &mut Option<Inst>,
     ) -> Option<Refusal> {
         let (module, func, binding) = (editor.module(), editor.func(), expression[expression.len() - 1]);
         let Some(between) = Between::new(func, &self.cfg, binding, point) else {
@@ -279,6 +299,10 @@ impl Inliner {
                     .is_some_and(|write| reads.iter().any(|read| read.may_alias(write)));
                 Some(match data.results.iter().find(|result| vars.contains(result)) {
                     Some(&var) => (&REASSIGNED, facts![binding, other, var, user].into()),
+                    None if acts && !self.keep_order && matches!(effect, Effect::Acts | Effect::Reads) => {
+                        passed.get_or_insert(other);
+                        return None;
+                    }
                     None if acts && effect == Effect::Acts => {
                         (&EFFECT_ORDER, facts![binding, user, other].into())
                     }

@@ -26,11 +26,15 @@ pub const PASS: Pass = Pass {
     idle: "No instruction is known to give the same value as one that dominates it.",
     helped_by: &["ssa", "copy-prop", "fold", "simplify-cfg"],
     lens: None,
-    options: &[Setting::switch("commute", "Treat add(a, b) as add(b, a), and lt(a, b) as gt(b, a).")],
+    options: &[
+        Setting::switch("commute", "Treat add(a, b) as add(b, a), and lt(a, b) as gt(b, a)."),
+        Setting::safety("fresh-memory", "Never merge two allocations, as each gives memory of its own."),
+    ],
     rules: &[
         &REPEAT,
         &LOCAL_REPEAT,
         &SAME_PHI,
+        &MERGE_ALLOCATIONS,
         &NOT_DOMINATED,
         &READS_VAR,
         &HELD_IN_VAR,
@@ -51,6 +55,10 @@ const LOCAL_REPEAT: Rule = Rule::rewrite(
 const SAME_PHI: Rule = Rule::rewrite(
     "same-phi",
     "The φs {later} and {earlier} of {block} agree on every edge, so uses of {later} become {earlier}.",
+);
+const MERGE_ALLOCATIONS: Rule = Rule::rewrite(
+    "merge-allocations",
+    "{later} looks like {earlier}, and with `fresh-memory` off the two become one piece of memory.",
 );
 const NOT_DOMINATED: Rule = Rule::remark(
     "not-dominated",
@@ -77,8 +85,13 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let cfg = Cfg::new(editor.func());
     let dominators = Dominators::new(&cfg);
     let (sources, table) = Default::default();
-    let mut numbering =
-        Numbering { dominators: &dominators, commute: options.is_on("commute"), sources, table };
+    let mut numbering = Numbering {
+        dominators: &dominators,
+        commute: options.is_on("commute"),
+        fresh_memory: options.is_on("fresh-memory"),
+        sources,
+        table,
+    };
     for &block in dominators.preorder() {
         numbering.merge_phis(editor, block, &cfg)?;
         let mut next = editor.func().first_inst(block);
@@ -93,6 +106,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
 struct Numbering<'d> {
     dominators: &'d Dominators,
     commute: bool,
+    fresh_memory: bool,
     /// What each copy stands for.
     sources: SecondaryMap<Value, Option<Operand>>,
     table: FxHashMap<Expression, Inst>,
@@ -131,7 +145,7 @@ impl Numbering<'_> {
         }
         let (held, above) =
             (func[earlier].results[0], func.block_of(earlier).expect("a leader is never removed"));
-        if effect == Effect::Allocates {
+        if effect == Effect::Allocates && self.fresh_memory {
             editor.note(&ALLOCATES, facts![later, earlier]);
         } else if effect == Effect::Reads {
             editor.note(&READS_MEMORY, facts![later, earlier]);
@@ -141,6 +155,11 @@ impl Numbering<'_> {
             editor.note(&NOT_DOMINATED, facts![later, earlier, above, below]);
         } else if func.is_var(held) {
             editor.note(&HELD_IN_VAR, facts![later, earlier, held]);
+        } else if effect == Effect::Allocates {
+            let facts = facts![later, earlier];
+            return editor
+                .offer(&MERGE_ALLOCATIONS, facts, |edit| edit.substitute(later, held.into()))
+                .map(drop);
         } else if above == below {
             let facts = facts![later, earlier, below];
             return editor.offer(&LOCAL_REPEAT, facts, |edit| edit.substitute(later, held.into())).map(drop);

@@ -32,16 +32,23 @@ pub const PASS: Pass = Pass {
     idle: "There is no immutable tuple that could do without its box.",
     helped_by: &["ssa", "flatten-params", "inline", "prune-constructors"],
     lens: Some(Lens::Memory),
-    options: &[Setting::number(
-        "max-width",
-        "The most fields that an object or an element may get. It is never more than 32.",
-        "16",
-    )],
+    options: &[
+        Setting::number(
+            "max-width",
+            "The most fields that an object or an element may get. It is never more than 32.",
+            "16",
+        ),
+        Setting::safety(
+            "copy-on-read",
+            "Copy all of a flat tuple's fields where it is read, so that a later write cannot show through.",
+        ),
+    ],
     rules: &[
         &FLATTEN,
         &FLATTEN_CTOR,
         &UNBOX,
         &UNREAD_FIELD,
+        &READ_LATE,
         &remarks::USED_WHOLE,
         &remarks::MEETS_BOXED,
         &remarks::PLACE_PINNED,
@@ -68,6 +75,10 @@ const UNBOX: Rule = Rule::rewrite(
 );
 const UNREAD_FIELD: Rule =
     Rule::rewrite("unread-field", "Nothing uses the field that {read} reads, so the read goes.");
+const READ_LATE: Rule = Rule::rewrite(
+    "read-late",
+    "With `copy-on-read` off, {user} does not take the copy that {read} made, but reads the field again.",
+);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let flow = ValueFlow::new(editor.module(), Tracking::Layouts);
@@ -90,10 +101,27 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         }
     }
     for (func, read) in reads {
-        let func = editor.focus(func).func();
+        editor.focus(func);
+        if !options.is_on("copy-on-read") {
+            read_late(editor, read)?;
+        }
+        let func = editor.func();
         if func[func[read].results[0]].reads == 0 {
             editor.offer(&UNREAD_FIELD, facts![read], |edit| edit.remove(read))?;
         }
+    }
+    Ok(())
+}
+
+/// Treats the tuple as a view of its container, which is wrong once that is written to.
+fn read_late(editor: &mut Editor, read: Inst) -> Flow {
+    let InstData { op, args, results, .. } = editor.func()[read].clone();
+    let ty = editor.func()[results[0]].ty;
+    for (user, slot) in editor.uses_of(results[0]).filter(|_| matches!(op, Op::At(_) | Op::Field(_))) {
+        editor.offer(&READ_LATE, facts![user, read], |edit| {
+            let again = edit.compute_before(user, op, args.iter().copied(), ty);
+            edit.set_operand(user, slot, again);
+        })?;
     }
     Ok(())
 }
