@@ -15,5 +15,5 @@ fn main() -> ExitCode {
             if misuse.use_stderr() { cli::Status::Bad } else { cli::Status::Fine }
         }
     };
-    ExitCode::from(status as u8)
+    ExitCode::from(status.code())
 }

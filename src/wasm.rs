@@ -95,9 +95,16 @@ impl Session {
         source: String,
         format: Option<Ts<Format>>,
         pipeline: Vec<Ts<Stage>>,
+        arguments: Option<String>,
     ) -> Result<Self, JsValue> {
         let format = format.map(|format| format.to_rust()).transpose().map_err(JsError::from)?;
-        match engine::Session::open(source, format, &all_rust(&pipeline)?) {
+        match engine::Session::to_run(
+            source,
+            format,
+            &all_rust(&pipeline)?,
+            passes::PASSES,
+            arguments.as_deref(),
+        ) {
             Ok(session) => Ok(Self(session)),
             Err(rejection) => Err(plain(&rejection)?.into()),
         }

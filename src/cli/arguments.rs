@@ -110,7 +110,10 @@ pub struct Running {
     /// Stop after this many instructions
     #[arg(long, default_value_t = passwalk::interp::Limits::default().fuel)]
     pub fuel: u64,
-    /// Arguments of `main`, in place of the file's `ARGS:` comment
+    /// Run this function, and not `main`. If it is given no arguments, they are generated
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Its arguments, in place of the file's `ARGS:` comment. A pointer takes `[1,2,3]`, text, `zeros(N)` or `_`
     #[arg(allow_negative_numbers = true)]
     pub arguments: Option<Vec<String>>,
 }

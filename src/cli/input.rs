@@ -7,7 +7,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use passwalk::engine::{Problem, Rejection, Session};
 use passwalk::formats::{Format, SOURCE_LIMIT};
-use passwalk::passes::{Stage, parse_pipeline};
+use passwalk::passes::{PASSES, Stage, parse_pipeline};
 
 use super::arguments::{From, Input};
 use super::{Outcome, Status, refuse};
@@ -23,6 +23,11 @@ pub struct Opened {
 pub struct Files(Vec<(String, usize)>);
 
 pub fn open(input: &Input) -> Outcome<Opened> {
+    open_to_run(input, None)
+}
+
+/// The first argument may name the function to run.
+pub fn open_to_run(input: &Input, first_argument: Option<&str>) -> Outcome<Opened> {
     let pipeline = parse_pipeline(&input.pipeline).map_err(refuse)?;
     let (mut text, mut files) = (String::new(), Files(Vec::new()));
     for file in [&input.file].into_iter().chain(&input.with) {
@@ -45,7 +50,7 @@ pub fn open(input: &Input) -> Outcome<Opened> {
             "`--with` needs a program in Passwalk's IR, which `passwalk opt FILE` prints".into(),
         ));
     }
-    let session = Session::open(text.clone(), format, &pipeline)
+    let session = Session::to_run(text.clone(), format, &pipeline, PASSES, first_argument)
         .map_err(|rejection| show_rejection(&rejection, &files, &text))?;
     if let Some(warning) = session.warning() {
         eprintln!("warning: {warning}");

@@ -2,25 +2,39 @@
 
 mod arguments;
 mod input;
+mod running;
 
 use std::io::{self, BufWriter, Write};
 
-use passwalk::engine::{self, Finding, Session, Show, Workspace};
+use passwalk::engine::{self, Session, Show, Workspace};
 use passwalk::formats::Syntax;
-use passwalk::interp::Cause;
 use passwalk::trace::Kind;
 use serde::Serialize;
 
 pub use arguments::Arguments;
-use arguments::{Command, Emit, Input, Running};
-use input::{Opened, open, show_problem, show_rejection};
+use arguments::{Command, Emit, Input};
+use input::{Opened, open, open_to_run, show_rejection};
 
 #[derive(Clone, Copy)]
 pub enum Status {
-    Fine = 0,
-    Bad = 1,
-    Faulted = 2,
-    NoVerdict = 3,
+    Fine,
+    Bad,
+    Faulted,
+    NoVerdict,
+    /// What a C program exited with.
+    Exited(u8),
+}
+
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Fine => 0,
+            Status::Bad => 1,
+            Status::Faulted => 2,
+            Status::NoVerdict => 3,
+            Status::Exited(code) => code,
+        }
+    }
 }
 
 /// A command that fails has already said why.
@@ -44,12 +58,12 @@ impl From<io::Error> for Status {
 pub fn execute(command: Command) -> Status {
     let out = &mut BufWriter::new(io::stdout().lock());
     let outcome = match command {
-        Command::Run { input, running, stats } => run(out, &input, &running, stats),
+        Command::Run { input, running, stats } => running::run(out, &input, &running, stats),
         Command::Opt { input, emit, phi } => opt(out, &input, emit, phi),
         Command::Trace { input, json, names } => {
             with_session(&input, |session| trace(out, session, json, names))
         }
-        Command::Check { input, running } => with_session(&input, |session| check(out, session, &running)),
+        Command::Check { input, running } => running::check(out, &input, &running),
         Command::Analyze { input, name, json } => {
             with_session(&input, |session| analyze(out, session, &name, json))
         }
@@ -74,33 +88,6 @@ fn whole(session: &Session) -> Outcome {
 fn json_line(out: &mut impl Write, value: &impl Serialize) -> Outcome {
     serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
-}
-
-fn words(running: &Running) -> Option<Vec<&str>> {
-    running.arguments.as_ref().map(|arguments| arguments.iter().map(String::as_str).collect())
-}
-
-fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> Outcome {
-    let Opened { mut session, files, .. } = open(input)?;
-    session.set_fuel(running.fuel);
-    let execution = session.run(session.steps(), words(running).as_deref()).map_err(refuse)?;
-    out.write_all(execution.output.as_bytes())?;
-    out.flush()?;
-    if let Some(result) = &execution.result {
-        eprintln!("main returned {result}");
-    }
-    if let Some((_, problem)) = &execution.stop {
-        show_problem(problem, &files, session.source());
-        if execution.counters.executed > running.fuel {
-            eprintln!("note: `--fuel N` allows more instructions");
-        }
-    }
-    if stats {
-        json_line(&mut io::stderr(), &execution.counters)?;
-    }
-    execution.stop.map_or(Ok(()), |(cause, _)| {
-        Err(if matches!(cause, Cause::Limit | Cause::Missing) { Status::NoVerdict } else { Status::Faulted })
-    })
 }
 
 fn opt(out: &mut impl Write, input: &Input, emit: Emit, phi: bool) -> Outcome {
@@ -151,17 +138,6 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool) -
         }
     }
     Ok(())
-}
-
-fn check(out: &mut impl Write, session: &mut Session, running: &Running) -> Outcome {
-    session.set_fuel(running.fuel);
-    let report = session.check(words(running).as_deref()).map_err(refuse)?;
-    writeln!(out, "{report}")?;
-    match report.finding {
-        Finding::Same(..) => Ok(()),
-        Finding::NotCompared(_) => Err(Status::NoVerdict),
-        Finding::Wrong { .. } => Err(Status::Bad),
-    }
 }
 
 fn analyze(out: &mut impl Write, session: &mut Session, name: &str, json: bool) -> Outcome {
@@ -227,7 +203,8 @@ fn link(
     step: u32,
     arguments: Option<Vec<String>>,
 ) -> Outcome {
-    let Opened { mut session, format, pipeline, .. } = open(input)?;
+    let Opened { mut session, format, pipeline, .. } =
+        open_to_run(input, arguments.as_ref().and_then(|words| words.first()).map(String::as_str))?;
     if step > session.steps() {
         return Err(refuse(format!("there is no step {step}: the trace has {}", session.steps())));
     }

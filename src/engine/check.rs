@@ -5,7 +5,9 @@ use std::fmt::{self, Display};
 use super::running::Invocation;
 use super::{Session, Told};
 use crate::analysis::{verify, verify_function};
+use crate::formats::arguments_comment;
 use crate::interp::Comparison;
+use crate::ir::Func;
 use crate::words::{count, grouped};
 
 #[derive(Debug)]
@@ -13,6 +15,8 @@ pub struct CheckReport {
     /// How many rewrites were verified. A group counts as one.
     pub verified: usize,
     pub finding: Finding,
+    /// Where there is no `main`: how many functions were compared on generated arguments, and of how many.
+    pub functions: Option<(usize, usize)>,
 }
 
 #[derive(Debug)]
@@ -36,7 +40,10 @@ impl Display for CheckReport {
                 write!(
                     out,
                     "same: {verified} verified, and each pass kept the output; executed {before} before, {after} after"
-                )
+                )?;
+                self.functions.map_or(Ok(()), |(compared, all)| {
+                    write!(out, "; {compared} of {} ran on generated arguments", count(all, "function"))
+                })
             }
             Finding::NotCompared(reason) => write!(out, "not compared: {verified} verified, but {reason}"),
             Finding::Wrong { step, told, reason } => {
@@ -67,8 +74,16 @@ impl Session {
         });
         // Only a valid program can run, but an earlier rewrite may already have changed its behaviour.
         rewrites.truncate(invalid.as_ref().map_or(usize::MAX, |invalid| invalid.0));
+        let (entries, mut functions) = (self.entries(), None);
         let behaviour =
-            invocation.map_or_else(Finding::NotCompared, |invocation| self.behaviour(&rewrites, &invocation));
+            if entries.len() > 1 && arguments.is_none() && arguments_comment(self.source()).is_empty() {
+                let (finding, compared) = self.behaviour_of_each(&rewrites, &entries);
+                functions = Some((compared, entries.len()));
+                finding
+            } else {
+                invocation
+                    .map_or_else(Finding::NotCompared, |invocation| self.behaviour(&rewrites, &invocation))
+            };
         let finding = match (behaviour, invalid) {
             (wrong @ Finding::Wrong { .. }, _) => wrong,
             (_, Some((_, step, message))) => Finding::Wrong {
@@ -78,7 +93,33 @@ impl Session {
             },
             (finding, None) => finding,
         };
-        Ok(CheckReport { verified: rewrites.len(), finding })
+        Ok(CheckReport { verified: rewrites.len(), finding, functions })
+    }
+
+    /// With how many of them could be compared.
+    fn behaviour_of_each(&mut self, rewrites: &[u32], entries: &[Func]) -> (Finding, usize) {
+        let (mut compared, mut executed, mut reasons) = (0, (0, 0), Vec::new());
+        for &entry in entries {
+            match self.invocation_of(entry, &[]).map(|invocation| self.behaviour(rewrites, &invocation)) {
+                Ok(Finding::Same(before, after)) => {
+                    (compared, executed) = (compared + 1, (executed.0 + before, executed.1 + after))
+                }
+                Ok(Finding::NotCompared(reason)) | Err(reason) => reasons.push(reason),
+                Ok(Finding::Wrong { step, told, reason }) => {
+                    let reason =
+                        format!("in a run of `{}`, {reason}", self.history.module().func_name(entry));
+                    return (Finding::Wrong { step, told, reason }, compared);
+                }
+            }
+        }
+        (
+            if compared > 0 {
+                Finding::Same(executed.0, executed.1)
+            } else {
+                Finding::NotCompared(reasons.remove(0))
+            },
+            compared,
+        )
     }
 
     fn behaviour(&mut self, rewrites: &[u32], invocation: &Invocation) -> Finding {

@@ -1,6 +1,7 @@
 //! The one facade, for the page and the command line alike: plain data in, plain data out.
 
 mod analyses;
+mod arguments;
 mod bril;
 mod catalog;
 mod check;

@@ -1,11 +1,12 @@
 //! A program, and the trace of a pipeline over it. The other files of the engine each add one kind of query.
 
+use super::arguments::{keep_named_function, runnable};
 use super::lenses::Classes;
 use super::problems::Source;
 use super::running::Baseline;
 use super::scene::Scene;
 use super::timeline::Shown;
-use super::{Outline, Rejection, Tally, Told};
+use super::{Entry, Outline, Rejection, Tally, Told};
 use crate::formats::{self, Format, native};
 use crate::interp::Limits;
 use crate::passes::{PASSES, Pass, Plan, Stage, summary};
@@ -20,6 +21,10 @@ pub struct Session {
     pub(super) rounds: Vec<u32>,
     pub(super) history: History,
     pub(super) limits: Limits,
+    /// With their signatures in the input.
+    runnable: Vec<Entry>,
+    pub(super) stdin: Option<Vec<u8>>,
+    pub(super) wants_input: bool,
     // The answers to the latest queries, which the next ones usually share.
     pub(super) shown: Option<Shown>,
     pub(super) scene: Option<Scene>,
@@ -39,13 +44,29 @@ impl Session {
         pipeline: &[Stage],
         passes: &'static [Pass],
     ) -> Result<Self, Rejection> {
+        Self::to_run(text, format, pipeline, passes, None)
+    }
+
+    /// If the arguments name a function to run, the passes keep it and its signature, as they do for `main`.
+    pub fn to_run(
+        text: String,
+        format: Option<Format>,
+        pipeline: &[Stage],
+        passes: &'static [Pass],
+        arguments: Option<&str>,
+    ) -> Result<Self, Rejection> {
         let source = Source::new(text);
         let plan = Plan::new(pipeline, passes).map_err(Rejection::because)?;
         let format = format
             .map_or_else(|| Format::of_text(&source.text), Ok)
             .map_err(|error| source.reject(None, &[error]))?;
-        let module =
+        let mut module =
             formats::read(&source.text, format).map_err(|errors| source.reject(Some(format), &errors))?;
+        keep_named_function(
+            &mut module,
+            arguments.unwrap_or_else(|| formats::arguments_comment(&source.text)),
+        );
+        let runnable = runnable(&module);
         let (history, rounds) = plan.run_with_vetoes(module, &source.lines);
         let limits = Limits::default();
         Ok(Self {
@@ -55,6 +76,9 @@ impl Session {
             rounds,
             history,
             limits,
+            runnable,
+            stdin: Some(Vec::new()),
+            wants_input: false,
             shown: None,
             scene: None,
             baseline: None,
@@ -92,21 +116,11 @@ impl Session {
 
     pub fn outline(&self) -> Outline {
         let module = self.history.module();
-        let parameters = module.find("main").map(|main| {
-            let main = &module[main];
-            let show = |&param: &_| {
-                format!(
-                    "{}: {}",
-                    module.names.show(main.values[param].name),
-                    module.types.show(main.values[param].ty)
-                )
-            };
-            main.params.iter().map(show).collect()
-        });
         Outline {
             format: self.format,
             functions: module.ever_defined().map(|func| module.func_name(func)).collect(),
-            parameters,
+            entries: self.runnable.clone(),
+            entry: self.entries().first().map(|&func| module.func_name(func)),
             arguments: formats::arguments_comment(&self.source.text).into(),
             steps: self.steps(),
             stages: self.tallies(),

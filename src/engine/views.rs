@@ -32,8 +32,10 @@ pub struct At {
 pub struct Outline {
     pub format: Format,
     pub functions: Vec<String>,
-    /// The parameters of `main`, such as `n: i64`. Absent when there is no `main`.
-    pub parameters: Option<Vec<String>>,
+    /// The functions that can be run.
+    pub entries: Vec<Entry>,
+    /// The one that runs if the arguments name none.
+    pub entry: Option<String>,
     /// The text of the `ARGS:` comment.
     pub arguments: String,
     pub steps: u32,
@@ -43,6 +45,13 @@ pub struct Outline {
     pub warning: Option<String>,
     /// How the reader took the text. Code is marked with backticks.
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Entry {
+    pub name: String,
+    /// Such as `n: i64`.
+    pub parameters: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -259,7 +268,14 @@ pub struct RunView {
     /// The start of the output.
     pub output: String,
     pub omitted_bytes: u32,
-    /// What `main` returned.
+    /// The start of what it wrote to `stderr`.
+    pub errors: String,
+    /// What it passed to `exit`.
+    pub exit: Option<i32>,
+    /// For a function with buffers: the call and those buffers, and the memory afterwards.
+    pub given: Vec<String>,
+    pub memory: Vec<String>,
+    /// What the function returned.
     pub result: Option<String>,
     /// These two are in decimal digits.
     pub executed: String,

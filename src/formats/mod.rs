@@ -16,7 +16,7 @@ use tsify::Tsify;
 
 pub use bril::export::{Syntax, export as export_bril, refusals as bril_refusals};
 pub use lines::LineIndex;
-pub use literals::parse_argument;
+pub use literals::{parse_argument, unquote_bytes};
 
 use crate::ir::{Diagnostic, Module, Span};
 use lexer::{Lexer, Token};

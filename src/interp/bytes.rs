@@ -27,8 +27,9 @@ pub enum Owner {
     /// The extra arguments of a variadic call.
     Arguments,
     Heap,
-    /// A buffer that the run was given, or one of the library's own.
-    Host,
+    /// One that the run was given, by its index.
+    Buffer(u32),
+    Library,
 }
 
 struct Region {
@@ -57,6 +58,25 @@ pub fn fixed_bits(operand: Operand) -> Option<u64> {
         Operand::Address(item, offset) => Some(address_of(item, offset)),
         _ => None,
     }
+}
+
+pub fn first_bytes(contents: &Static) -> Vec<u8> {
+    let (mut bytes, mut at) = (vec![0; contents.size() as usize], 0);
+    for piece in &contents.pieces {
+        let span = &mut bytes[at..][..piece.size() as usize];
+        match piece {
+            Piece::Text(text) => span.copy_from_slice(text),
+            Piece::List(ty, items) => {
+                let values = items.iter().filter_map(|&item| fixed_bits(item));
+                for (cell, bits) in span.chunks_mut(ty.size() as usize).zip(values) {
+                    cell.copy_from_slice(&Const { ty: *ty, bits }.to_bytes()[..cell.len()]);
+                }
+            }
+            _ => {}
+        }
+        at += span.len();
+    }
+    bytes
 }
 
 fn address(generation: u16, place: usize) -> u64 {
@@ -88,23 +108,8 @@ impl<'m> Bytes<'m> {
             return Ok(());
         }
         self.reserve(contents.size())?;
-        let (mut bytes, mut at) = (vec![0; contents.size() as usize], 0);
-        for piece in &contents.pieces {
-            let span = &mut bytes[at..][..piece.size() as usize];
-            match piece {
-                Piece::Text(text) => span.copy_from_slice(text),
-                Piece::List(ty, items) => {
-                    let values = items.iter().filter_map(|&item| fixed_bits(item));
-                    for (cell, bits) in span.chunks_mut(ty.size() as usize).zip(values) {
-                        cell.copy_from_slice(&Const { ty: *ty, bits }.to_bytes()[..cell.len()]);
-                    }
-                }
-                _ => {}
-            }
-            at += span.len();
-        }
         let region = &mut self.regions[item.index() + 1];
-        (region.bytes, region.writable) = (bytes, contents.mutable);
+        (region.bytes, region.writable) = (first_bytes(contents), contents.mutable);
         Ok(())
     }
 
@@ -158,9 +163,21 @@ impl<'m> Bytes<'m> {
         self.region(address).map_or(Owner::Nobody, |region| region.owner)
     }
 
-    /// Whether the number points into a region, or just past one.
+    /// Whether the number points into a region or just past one, or looks as if it once did.
     pub fn is_address(&self, number: u64) -> bool {
-        self.owner(number) != Owner::Nobody && self.rest(number).is_some()
+        match self.owner(number) {
+            Owner::Nobody => self.has_ended(number) && (0..START as isize).contains(&offset(number)),
+            _ => self.rest(number).is_some(),
+        }
+    }
+
+    fn has_ended(&self, address: u64) -> bool {
+        self.regions.get(place(address)).is_some_and(|now| generation(address) < now.generation.into())
+    }
+
+    /// From the address to the end of its region.
+    pub fn words(&self, address: u64) -> impl Iterator<Item = u64> {
+        self.rest(address).unwrap_or_default().as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
     }
 
     /// From the address to the end of its region.
@@ -211,13 +228,9 @@ impl<'m> Bytes<'m> {
         let access = format!("this {verb} {}", count(size as usize, "byte"));
         let at = offset(address);
         let Some(region) = self.region(address).filter(|region| region.owner != Owner::Nobody) else {
-            let was_given = self
-                .regions
-                .get(place(address))
-                .is_some_and(|now| generation(address) < now.generation.into());
             return Trap::fault(match address {
                 _ if address < START => format!("{access} through a null pointer"),
-                _ if was_given => {
+                _ if self.has_ended(address) => {
                     format!("{access} of memory that was freed, or whose function has returned")
                 }
                 _ => format!("{access} at {address:#x}, where there is no memory"),
@@ -242,7 +255,8 @@ impl<'m> Bytes<'m> {
                 return Trap::fault(format!("this {verb} more arguments than the call passed"));
             }
             Owner::Heap => "a heap block".into(),
-            _ => "a buffer".into(),
+            Owner::Buffer(_) => "an argument's buffer".into(),
+            _ => "the library's memory".into(),
         };
         Trap::fault(match self.rest(address) {
             Some(rest) if size <= rest.len() as u64 => format!("{access} to {what}, which is constant"),

@@ -4,6 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
 
 use super::externs::Native;
+use super::libc::Builtin;
 use crate::ir::{Ctor, Func, Inst, Op, Type, Typing};
 
 /// An index into the frame.
@@ -122,6 +123,8 @@ macro_rules! define_code {
             Global { to: Reg, global: Func },
             SetGlobal { global: Func, from: Reg },
             Native(Native),
+            /// Runs the routine's builtin.
+            Library,
             /// The next of the run's random numbers.
             Draw { to: Reg, below: u8 },
             /// `list` is the counted list of the results, and the arguments follow it.
@@ -179,6 +182,7 @@ pub struct Routine {
     /// The registers that the collector must see.
     pub references: Vec<Reg>,
     pub lists: Vec<Reg>,
+    pub builtin: Option<Builtin>,
     pub loose_calls: Vec<LooseCall>,
     /// An operation, its operands' type and its result's.
     pub operations: Vec<(Op, Type, Type)>,

@@ -27,26 +27,42 @@ pub fn compare(before: &Outcome, after: &Outcome) -> Comparison {
         _ if before.shows_address => {
             NotCompared("the original shows an address, which passes may change".into())
         }
+        _ if before.jumped => NotCompared("the original takes a `longjmp`, which passes do not see".into()),
         (_, Some((Cause::Limit | Cause::Missing, message))) => {
             NotCompared(format!("the new program did not finish: {message}"))
         }
         (_, Some((Cause::Fault, message))) => Different(format!("the new program faults: {message}")),
-        _ if before.output != after.output => Different(first_difference(&before.output, &after.output)),
+        _ if before.output != after.output => {
+            Different(first_difference("the output", &before.output, &after.output))
+        }
+        _ if before.errors != after.errors => {
+            Different(first_difference("`stderr`", &before.errors, &after.errors))
+        }
+        _ if before.exit != after.exit => {
+            let [was, is] =
+                [before, after].map(|run| quoted(run.exit.map(|status| status.to_string()).as_deref()));
+            Different(format!("the status given to `exit` was {was}, and is now {is}"))
+        }
         _ if before.result != after.result => Different(format!(
             "the result was {}, and is now {}",
             quoted(before.result.as_deref()),
             quoted(after.result.as_deref())
         )),
+        _ if before.memory != after.memory => {
+            let same = before.memory.iter().zip(&after.memory).take_while(|(a, b)| a == b).count();
+            let [was, is] = [before, after].map(|run| quoted(run.memory.get(same).map(String::as_str)));
+            Different(format!("the memory ended with {was}, and now ends with {is}"))
+        }
         (None, Some((Cause::Leak, message))) => Different(format!("the new program leaks: {message}")),
         _ => Same,
     }
 }
 
-fn first_difference(before: &str, after: &str) -> String {
+fn first_difference(of: &str, before: &str, after: &str) -> String {
     let same =
         before.split_inclusive('\n').zip(after.split_inclusive('\n')).take_while(|(a, b)| a == b).count();
     let [was, is] = [before, after].map(|output| quoted(output.lines().nth(same)));
-    format!("line {} of the output was {was}, and is now {is}", same + 1)
+    format!("line {} of {of} was {was}, and is now {is}", same + 1)
 }
 
 fn quoted(text: Option<&str>) -> String {

@@ -7,14 +7,19 @@ mod compare;
 mod compile;
 mod externs;
 mod heap;
+mod inputs;
+mod libc;
 mod machine;
 mod memory;
 mod show;
+mod snapshot;
 
 use serde::Serialize;
 
 pub use compare::{Comparison, compare};
-pub use machine::run;
+pub use inputs::{Argument, Buffer, Inputs, made_up};
+pub use libc::output_bytes;
+pub use machine::{generate, run, run_with};
 
 use crate::ir::Diagnostic;
 
@@ -47,9 +52,16 @@ pub struct Counters {
     pub max_depth: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub output: String,
+    /// What it wrote to `stderr`.
+    pub errors: String,
+    /// What it passed to `exit`.
+    pub exit: Option<i32>,
+    /// If the inputs ask for them: the call and its buffers, and those buffers and the changed statics afterwards.
+    pub given: Vec<String>,
+    pub memory: Vec<String>,
     /// What the function returned, as `print` would show it.
     pub result: Option<String>,
     pub counters: Counters,
@@ -58,6 +70,10 @@ pub struct Outcome {
     pub shows_address: bool,
     /// What it did may depend on when garbage was collected.
     pub saw_cleared_weak: bool,
+    /// It took a `longjmp`, an edge that no pass sees.
+    pub jumped: bool,
+    /// It stopped for want of a standard input.
+    pub wants_input: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,9 @@
 //! The reader and the interpreter against LLVM's own tools. These tests need clang, so `./build.sh test` runs them
 //! only when `PASSWALK_LLVM` is `quick` or `full`. `docs/llvm.md` lists what they need.
 
+mod csmith;
 mod imports;
+mod programs;
 mod samples;
 mod stb_image;
 
@@ -44,12 +46,22 @@ fn ir_of(compiler: &str, source: &Path) -> String {
     tool(&format!("{compiler} -w -S -emit-llvm -o -"), source).0
 }
 
+fn native_binary(source: &Path, flags: &str) -> PathBuf {
+    let binary = scratch(&source.file_stem().unwrap().to_string_lossy());
+    let built = Command::new("clang-22")
+        .arg(source)
+        .args(flags.split_whitespace())
+        .args(["-w", "-std=gnu11", "-lm", "-o"])
+        .arg(&binary)
+        .status()
+        .unwrap();
+    assert!(built.success(), "{source:?}");
+    binary
+}
+
 /// What the C program prints when clang compiles it.
 fn native_output(source: &Path) -> String {
-    let binary = scratch(&source.file_stem().unwrap().to_string_lossy());
-    let built = Command::new("clang-22").arg(source).args(["-w", "-lm", "-o"]).arg(&binary).status().unwrap();
-    assert!(built.success(), "{source:?}");
-    String::from_utf8(Command::new(binary).output().unwrap().stdout).unwrap()
+    String::from_utf8(Command::new(native_binary(source, "")).output().unwrap().stdout).unwrap()
 }
 
 #[track_caller]

@@ -1,6 +1,7 @@
 //! The engine and the command line, as their users meet them. One binary, so that it links once.
 
 mod bytes;
+mod calling;
 mod cli;
 mod data;
 mod docs;

@@ -16,7 +16,8 @@ use crate::analysis::{Dominators, maybe_undefined};
 use crate::ir::*;
 
 /// `has_control` says that a call may never return to its frame, and that an object may be a placeholder.
-pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool) -> Routine {
+/// In a trial run, every access to bytes keeps its type.
+pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool, is_trial: bool) -> Routine {
     let func = &module[id];
     if func.linkage == Linkage::Extern {
         return externs::routine(module, id);
@@ -28,6 +29,7 @@ pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool
         func,
         shapes,
         has_control,
+        is_trial,
         routine: Routine { params: func.params.len(), ..Routine::default() },
         constants: FxHashMap::default(),
         flags: FxHashMap::default(),
@@ -47,6 +49,7 @@ struct Compiler<'f> {
     func: &'f Function,
     shapes: &'f mut Shapes,
     has_control: bool,
+    is_trial: bool,
     routine: Routine,
     constants: FxHashMap<u64, Reg>,
     flags: FxHashMap<Value, Reg>,
@@ -165,7 +168,7 @@ impl Compiler<'_> {
 
     fn check_operands(&mut self, inst: &InstData) {
         let bit = match inst.op {
-            Op::Copy | Op::Set => return,
+            Op::Copy | Op::Set | Op::Opaque(_) => return,
             Op::Get => ASSIGNED as u8,
             _ => DEFINED as u8,
         };

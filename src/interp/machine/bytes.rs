@@ -8,13 +8,6 @@ use crate::interp::{Trap, Trapped};
 use crate::ir::*;
 
 impl<'r> Machine<'r> {
-    pub(super) fn fill_statics(&mut self) -> Trapped<()> {
-        for (item, func) in self.module.functions.iter() {
-            func.contents.iter().try_for_each(|contents| self.bytes.fill_static(item, contents))?;
-        }
-        Ok(())
-    }
-
     #[inline(never)]
     pub(super) fn alloca(&mut self, size: u64) -> Trapped<u64> {
         let address = self.bytes.allocate(size, Owner::Stack)?;

@@ -1,15 +1,19 @@
 //! The loop that runs register code.
 
+mod buffers;
 mod bytes;
 mod effects;
+mod library;
 mod objects;
 mod places;
 mod runtime;
+mod start;
 mod stops;
 
 use std::cell::OnceCell;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use super::bytes::Bytes;
 use super::code::*;
@@ -17,11 +21,30 @@ use super::compile::compile;
 use super::heap::{Heap, Kind};
 use super::memory::Memory;
 use super::show::show;
-use super::{Counters, Limits, Outcome, Trap, Trapped};
+use super::{Counters, Inputs, Limits, Outcome, Trap, Trapped, libc};
 use crate::ir::*;
 
 /// The arguments must fit the function's parameters.
 pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) -> Outcome {
+    run_with(module, entry, &Inputs::of(arguments), limits)
+}
+
+pub fn run_with(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Outcome {
+    launch(module, entry, inputs, limits, false).0
+}
+
+/// Fills the generated buffers with what a trial run reads from them, and learns the types in all buffers.
+pub fn generate(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Inputs {
+    launch(module, entry, inputs, limits, true).1.unwrap_or_default()
+}
+
+fn launch(
+    module: &Module,
+    entry: Func,
+    inputs: &Inputs,
+    limits: Limits,
+    is_trial: bool,
+) -> (Outcome, Option<Inputs>) {
     let routines = module.functions.keys().map(|_| OnceCell::new()).collect();
     let (handler, trampoline) = (&effects::handler_routine(), &runtime::trampoline_routine());
     let is_converted = |func: &Function| {
@@ -47,20 +70,20 @@ pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) ->
         globals: SecondaryMap::new(),
         random: 1,
         extra_work: 0,
-        outcome: Outcome {
-            output: String::new(),
-            result: None,
-            counters: Counters { max_depth: 1, ..Counters::default() },
-            stop: None,
-            shows_address: false,
-            saw_cleared_weak: false,
-        },
+        libc: libc::State::default(),
+        sorts: FxHashMap::default(),
+        jump_points: FxHashMap::default(),
+        buffers: Vec::new(),
+        trial: is_trial.then(|| inputs.clone()),
+        outcome: Outcome { counters: Counters { max_depth: 1, ..Counters::default() }, ..Outcome::default() },
     };
-    let stop = match machine.start(entry, arguments) {
+    let stop = match machine.start(entry, inputs) {
         Ok(()) => machine.leak(),
         Err(trap) => Some(machine.locate(*trap, entry)),
     };
-    Outcome { stop, ..machine.outcome }
+    machine.libc.files.drain(false, &mut machine.outcome.output, true);
+    machine.libc.files.drain(true, &mut machine.outcome.errors, true);
+    (Outcome { stop, ..machine.outcome }, machine.trial)
 }
 
 /// A call that waits for its callee, or the one that trapped.
@@ -120,36 +143,29 @@ struct Machine<'r> {
     random: u64,
     /// Fuel that went into large allocations and comparisons, and not into instructions.
     extra_work: u64,
+    libc: libc::State,
+    /// The `qsort` that is under way at each depth of the stack.
+    sorts: FxHashMap<usize, libc::Sort>,
+    /// For each `jmp_buf`, the frame that called `setjmp`, and its depth.
+    jump_points: FxHashMap<u64, (usize, Frame<'r>)>,
+    /// The addresses of those in the inputs.
+    buffers: Vec<u64>,
+    /// In a trial run, the inputs as far as they are generated.
+    trial: Option<Inputs>,
     outcome: Outcome,
 }
 
 impl<'r> Machine<'r> {
     fn routine(&mut self, func: Func) -> &'r Routine {
-        self.routines[func]
-            .get_or_init(|| compile(self.module, func, &mut self.heap.shapes, self.has_control))
+        self.routines[func].get_or_init(|| {
+            compile(self.module, func, &mut self.heap.shapes, self.has_control, self.trial.is_some())
+        })
     }
 
-    /// Gives the globals their first values, and then calls `entry`.
-    fn start(&mut self, entry: Func, arguments: &[Const]) -> Trapped<()> {
-        let module = self.module;
-        self.fill_statics()?;
-        for global in module.globals_in_order() {
-            self.globals[global] = Some(self.execute(global, &[])?[0]);
-        }
-        let values = self.execute(entry, arguments)?;
-        let printed = self.outcome.output.len();
-        for (index, (&ty, bits)) in module[entry].results.iter().zip(values).enumerate() {
-            self.print(ty, bits, index > 0)?;
-        }
-        self.outcome.result =
-            Some(self.outcome.output.split_off(printed)).filter(|result| !result.is_empty());
-        Ok(())
-    }
-
-    fn execute(&mut self, entry: Func, arguments: &[Const]) -> Trapped<Vec<u64>> {
+    fn execute(&mut self, entry: Func, arguments: &[u64]) -> Trapped<Vec<u64>> {
         let mut frame = Frame { func: entry, routine: self.routine(entry), pc: 0, base: 0 };
         let mut stack = frame.routine.preset.clone();
-        stack.extend(arguments.iter().map(|argument| argument.bits));
+        stack.extend(arguments);
         stack.resize(frame.routine.frame_size, 0);
         let full_tank = self.limits.fuel.min(i64::MAX as u64) as i64;
         let mut fuel = full_tank - (self.outcome.counters.executed + self.extra_work) as i64;
@@ -225,11 +241,11 @@ impl<'r> Machine<'r> {
                     Code::Load8 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I8, reg!(pointer))),
                     Code::Load32 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I32, reg!(pointer))),
                     Code::Load64 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I64, reg!(pointer))),
-                    Code::LoadBytes { ty, to, pointer } => reg!(to) = attempt!(self.bytes.load(ty, reg!(pointer))),
+                    Code::LoadBytes { ty, to, pointer } => reg!(to) = attempt!(self.load(ty, reg!(pointer))),
                     Code::Store8 { pointer, from } => attempt!(self.bytes.store_inline(Type::I8, reg!(pointer), reg!(from))),
                     Code::Store32 { pointer, from } => attempt!(self.bytes.store_inline(Type::I32, reg!(pointer), reg!(from))),
                     Code::Store64 { pointer, from } => attempt!(self.bytes.store_inline(Type::I64, reg!(pointer), reg!(from))),
-                    Code::StoreBytes { ty, pointer, from } => attempt!(self.bytes.store(ty, reg!(pointer), reg!(from))),
+                    Code::StoreBytes { ty, pointer, from } => attempt!(self.store(ty, reg!(pointer), reg!(from))),
                     Code::CallLoosely { call, .. } => {
                         frame = attempt!(self.call_loosely(&mut stack, Frame { pc, ..frame }, call));
                         (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
@@ -275,6 +291,12 @@ impl<'r> Machine<'r> {
                     Code::Native(native) => {
                         charge_extra!(attempt!(self.native(&mut stack, frame, native)));
                         regs = &mut stack[frame.base..];
+                    }
+                    Code::Library => {
+                        let work;
+                        (frame, work) = attempt!(self.library(&mut stack, Frame { pc, ..frame }));
+                        (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
+                        charge_extra!(work);
                     }
                     Code::Control(control, list) => {
                         frame = attempt!(self.control(&mut stack, Frame { pc, ..frame }, control, list));

@@ -9,6 +9,8 @@ export interface Input {
   source: string;
   format: Format | undefined;
   pipeline: Stage[];
+  /** The start of the arguments, as far as it names a function that the passes must keep. */
+  entry?: string | undefined;
 }
 
 export class RemoteSession {
@@ -26,8 +28,8 @@ export class RemoteSession {
     return this.#thread.ask(async (engine) => {
       if (this.#closed) throw new Cancelled();
       if (this.#opened?.engine !== engine) {
-        const { source, format, pipeline } = this.#input;
-        this.#opened = { engine, session: engine.open(source, format, pipeline) };
+        const { source, format, pipeline, entry } = this.#input;
+        this.#opened = { engine, session: engine.open(source, format, pipeline, entry) };
       }
       return question(await this.#opened.session);
     });

@@ -7,8 +7,7 @@ import { Icon, type IconName } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
 import { isShown, togglePane } from "../state/panes";
 import { report, steadyReport, stopRunning } from "../state/run";
-import { trace } from "../state/tracing";
-import { programArguments } from "../state/workspace";
+import { Arguments } from "./Arguments";
 
 const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
   same: ["check", "Same output"],
@@ -55,24 +54,11 @@ function Count({ of, before, now }: { of: string; before: string; now: string })
 }
 
 export function Run(): JSX.Element {
-  const { parameters, arguments: fromComment = "" } = trace.value?.outline ?? {};
+  const given = steadyReport.value?.before?.given ?? [];
   return (
     <section class="pane run" aria-label="Run" aria-busy={!report.value}>
       <div class="run-settings">
-        <label>
-          <span class="caption">Arguments</span> {parameters && <code>main({parameters.join(", ")})</code>}
-          <input
-            spellcheck={false}
-            autocapitalize="off"
-            value={programArguments.value ?? fromComment}
-            onInput={(event) => (programArguments.value = event.currentTarget.value)}
-          />
-        </label>
-        {programArguments.value !== undefined && fromComment && (
-          <button type="button" class="link" onClick={() => (programArguments.value = undefined)}>
-            Use the ARGS comment
-          </button>
-        )}
+        <Arguments />
         {steadyReport.value ? (
           <p class="summary">
             <Sentence text={steadyReport.value.summary} />
@@ -85,6 +71,7 @@ export function Run(): JSX.Element {
             </button>
           </p>
         )}
+        {given.length > 0 && <pre class="given">{given.join("\n")}</pre>}
       </div>
       <Output title="Input" run={steadyReport.value?.before} />
       <Output title="This step" run={steadyReport.value?.now} />
@@ -112,15 +99,27 @@ function Output({ title, run }: { title: string; run: RunView | undefined }): JS
   );
 }
 
-function Ending({ run: { output, omitted_bytes, result, stop } }: { run: RunView }): JSX.Element {
+function Ending({ run }: { run: RunView }): JSX.Element {
+  const { output, omitted_bytes, errors, exit, result, memory, stop } = run;
   return (
     <>
-      {output === "" && <p class="hint">Printed nothing.</p>}
+      {output === "" && errors === "" && memory.length === 0 && <p class="hint">Printed nothing.</p>}
       {omitted_bytes > 0 && <p class="hint">… and {digits(omitted_bytes)} more bytes.</p>}
+      {errors && (
+        <pre class="errors" title="Written to stderr">
+          {errors}
+        </pre>
+      )}
+      {exit !== undefined && <p class="hint">Exited with {exit}.</p>}
       {result !== undefined && (
         <p class="hint">
           Returned <code>{result}</code>.
         </p>
+      )}
+      {memory.length > 0 && (
+        <pre class="memory" title="The memory afterwards">
+          {memory.join("\n")}
+        </pre>
       )}
       {stop && (
         <p class="error">

@@ -6,7 +6,7 @@ import { Cancelled, Thread } from "../engine/thread";
 import type { Outline, Rejection } from "../engine/types";
 import type { Entry } from "../pipeline/edits";
 import { messageOf } from "./notice";
-import { format, pipeline, source } from "./workspace";
+import { format, namedFunction, pipeline, programArguments, source } from "./workspace";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -18,10 +18,12 @@ export interface Trace {
 
 const tracer = new Thread();
 const attempts = signal(0);
+const entry = computed(() => namedFunction(programArguments.value));
 const input = computed(() => ({
   source: source.value,
   format: format.value,
   pipeline: pipeline.value,
+  entry: entry.value,
   attempt: attempts.value,
 }));
 const answered = signal<Input | undefined>();

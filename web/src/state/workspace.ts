@@ -15,6 +15,11 @@ export const compact = signal(false);
 /** Up to two values, for the chain of flows between them. */
 export const picked = signal<ValueName[]>([]);
 
+/** Arguments may start with the function to run, as in `@sum`. */
+export function namedFunction(text: string | undefined): string | undefined {
+  return text?.match(/^\s*(@\S+)/)?.[1];
+}
+
 export function changeShow(change: Partial<Show>): void {
   show.value = { ...show.value, ...change };
 }

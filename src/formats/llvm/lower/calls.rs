@@ -90,7 +90,11 @@ impl<'u, 's> Body<'_, 'u, 's> {
             _ => usize::MAX,
         };
         for (position, arg) in inst.operands.iter().enumerate().skip(1) {
+            let before = args.len();
             self.append(arg, &mut args);
+            if position > fixed && args.len() == before + 2 && self.type_of(args[before]) == Type::F32 {
+                self.join_floats(&mut args);
+            }
             if let Some(size) =
                 inst.by_value(position).filter(|_| position > fixed).and_then(|ty| self.context.size_of(ty))
             {
@@ -136,6 +140,17 @@ impl<'u, 's> Body<'_, 'u, 's> {
             let word = self.compute(Op::LoadBytes(ty), &[at], ty);
             args.push(self.widen(Op::Ucast, word));
         }
+    }
+
+    /// Replaces the last two arguments, the halves of a `<2 x float>`, by the one word that they share.
+    fn join_floats(&mut self, args: &mut Operands) {
+        let mut half = || {
+            let bits = self.compute(Op::Bitcast, args.pop().as_slice(), Type::I32);
+            self.widen(Op::Ucast, bits)
+        };
+        let (high, low) = (half(), half());
+        let high = self.compute(Op::Shl, &[high, bytes(32)], Type::I64);
+        args.push(self.compute(Op::Or, &[high, low], Type::I64));
     }
 
     fn call_named(&mut self, callee: &'u str, args: impl IntoIterator<Item = Operand>, results: &[Value]) {
