@@ -45,11 +45,13 @@ fn sweep(family: &str, flags: &str, seeds: RangeInclusive<u32>) {
 }
 
 #[test]
+#[ignore = "needs clang"]
 fn small_programs_print_their_checksum() {
     sweep("small", SMALL, 1..=if is_full() { 300 } else { 10 });
 }
 
 #[test]
+#[ignore = "needs clang"]
 fn programs_with_volatiles_and_unions_print_their_checksum() {
     sweep("large", "--no-bitfields", 1..=if is_full() { 50 } else { 2 });
 }

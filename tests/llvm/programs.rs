@@ -17,6 +17,7 @@ fn readable((output, errors, status): Ending) -> (String, String, Option<i32>) {
 }
 
 #[test]
+#[ignore = "needs clang"]
 fn odd_programs_end_as_they_do_natively() {
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/llvm/c")).unwrap() {
         let source = file.unwrap().path();
