@@ -160,6 +160,11 @@ impl Session {
         plain(&self.0.calls(&at.to_rust()?, window.to_rust()?))
     }
 
+    /// Absent for a step that is not of `borrow-check`.
+    pub fn context(&mut self, at: Ts<At>) -> Js<Option<Ts<ContextView>>> {
+        self.0.context(&at.to_rust()?).as_ref().map(plain).transpose()
+    }
+
     /// The marks on source lines `first` to `last`, both included.
     #[wasm_bindgen(js_name = sourceMarks)]
     pub fn source_marks(&mut self, at: Ts<At>, first: u32, last: u32) -> Js<Vec<Ts<SourceMark>>> {

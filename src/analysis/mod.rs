@@ -3,6 +3,7 @@
 //! The stepped analyses take an observer, which is told of each fact as it is found.
 
 mod alias;
+pub mod borrows;
 mod calls;
 mod cfg;
 pub mod dataflow;

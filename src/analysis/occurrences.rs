@@ -23,9 +23,10 @@ pub struct Between {
 /// The lines of the form `name = expression`, where the name is no var. Later ones come first.
 pub fn bindings(func: &Function, cfg: &Cfg) -> Vec<Inst> {
     let roots = cfg.rpo().iter().rev().flat_map(|&block| func.roots(block, |_, _, _| true));
-    // The runtime's operations are ordered by more than their operands.
-    let is_fixed =
-        |root| func.expression(root).any(|inst| func[inst].op.is_try() || func[inst].op.is_runtime());
+    // The runtime's operations, a move and a volatile load are ordered by more than their operands.
+    let stays =
+        |op: Op| op.is_try() || op.is_runtime() || (op.info().effect == Effect::Acts && !op.is_call());
+    let is_fixed = |root| func.expression(root).any(|inst| stays(func[inst].op));
     roots
         .filter(|&root| !is_fixed(root) && func[root].result().is_some_and(|result| !func.is_var(result)))
         .collect()

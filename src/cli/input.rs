@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use passwalk::engine::{Problem, Rejection, Session};
+use passwalk::engine::{Place, Problem, Rejection, Session};
 use passwalk::formats::{Format, SOURCE_LIMIT};
 use passwalk::passes::{PASSES, Stage, parse_pipeline};
 
@@ -77,8 +77,12 @@ pub fn show_rejection(rejection: &Rejection, files: &Files, text: &str) -> Statu
 pub fn show_problem(problem: &Problem, files: &Files, text: &str) {
     let snippet = problem.place.as_ref().map(|place| {
         let (path, start) = &files.0[files.0.partition_point(|file| file.1 <= place.bytes.start) - 1];
-        let span = place.bytes.start - start..place.bytes.end - start;
-        Snippet::source(&text[*start..]).path(path).annotation(AnnotationKind::Primary.span(span))
+        let span = |place: &Place| place.bytes.start - start..place.bytes.end - start;
+        let main =
+            AnnotationKind::Primary.span(span(place)).label(problem.labels.first().map(|label| &label.text));
+        let others = problem.labels.iter().skip(1).filter(|label| label.place.bytes.start >= *start);
+        let others = others.map(|label| AnnotationKind::Context.span(span(&label.place)).label(&label.text));
+        Snippet::source(&text[*start..]).path(path).annotation(main).annotations(others)
     });
     let group = Group::with_title(Level::ERROR.primary_title(&problem.message))
         .elements(snippet)

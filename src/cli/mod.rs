@@ -8,12 +8,13 @@ use std::io::{self, BufWriter, Write};
 
 use passwalk::engine::{self, Session, Show, Workspace};
 use passwalk::formats::Syntax;
+use passwalk::passes::borrows::Standing;
 use passwalk::trace::Kind;
 use serde::Serialize;
 
 pub use arguments::Arguments;
 use arguments::{Command, Emit, Input};
-use input::{Opened, open, open_to_run, show_rejection};
+use input::{Files, Opened, open, open_to_run, show_problem, show_rejection};
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -75,9 +76,21 @@ pub fn execute(command: Command) -> Status {
 }
 
 fn with_session(input: &Input, command: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
-    let mut session = open(input)?.session;
+    let Opened { mut session, files, .. } = open(input)?;
     command(&mut session)?;
+    borrows_hold(&session, &files)?;
     whole(&session)
+}
+
+/// Shows what `borrow-check` objects to, if it ran.
+fn borrows_hold(session: &Session, files: &Files) -> Outcome {
+    let Some(report) = session.borrow_report() else { return Ok(()) };
+    report.errors.iter().for_each(|error| show_problem(&error.problem, files, session.source()));
+    match report.standing {
+        Standing::Accepted => Ok(()),
+        Standing::Rejected => Err(Status::Bad),
+        Standing::GaveUp | Standing::Unsupported => Err(Status::NoVerdict),
+    }
 }
 
 /// A trace that was cut short answers for only part of the pipeline.
@@ -92,6 +105,7 @@ fn json_line(out: &mut impl Write, value: &impl Serialize) -> Outcome {
 
 fn opt(out: &mut impl Write, input: &Input, emit: Emit, phi: bool) -> Outcome {
     let Opened { mut session, files, .. } = open(input)?;
+    borrows_hold(&session, &files)?;
     let text = match emit {
         Emit::Bril | Emit::BrilJson => {
             let syntax = if matches!(emit, Emit::Bril) { Syntax::Text } else { Syntax::Json };

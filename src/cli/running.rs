@@ -7,20 +7,27 @@ use passwalk::interp::{Cause, Limits, output_bytes};
 
 use super::arguments::{Input, Running};
 use super::input::{Opened, open_to_run, show_problem};
-use super::{Outcome, Status, json_line, refuse, whole};
+use super::{Outcome, Status, borrows_hold, json_line, refuse, whole};
 
-/// Opens the program and puts the question. Standard input is read only if a run turns out to want it.
+fn named_function(running: &Running) -> Option<String> {
+    running.function.as_ref().map(|name| format!("@{}", name.trim_start_matches('@')))
+}
+
+fn open(input: &Input, running: &Running) -> Outcome<Opened> {
+    let function = named_function(running);
+    open_to_run(input, function.iter().chain(running.arguments.iter().flatten()).next().map(String::as_str))
+}
+
+/// Standard input is read only if a run turns out to want it.
 fn ask<T>(
-    input: &Input,
+    session: &mut Session,
     running: &Running,
     question: impl Fn(&mut Session, Option<&[&str]>) -> Result<T, String>,
-) -> Outcome<(Opened, T)> {
-    let function = running.function.as_ref().map(|name| format!("@{}", name.trim_start_matches('@')));
+) -> Outcome<T> {
+    let function = named_function(running);
     let words: Vec<&str> =
         function.iter().chain(running.arguments.iter().flatten()).map(String::as_str).collect();
     let arguments = (function.is_some() || running.arguments.is_some()).then_some(&words[..]);
-    let mut opened = open_to_run(input, words.first().copied())?;
-    let session = &mut opened.session;
     if let Some(name) = function.as_ref().filter(|name| !session.has_function(name)) {
         return Err(refuse(format!("there is no function `{}` to run", &name[1..])));
     }
@@ -44,12 +51,13 @@ fn ask<T>(
         session.set_stdin(Some(stdin));
         answer = question(session, arguments);
     }
-    Ok((opened, answer.map_err(refuse)?))
+    answer.map_err(refuse)
 }
 
 pub fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) -> Outcome {
-    let (Opened { session, files, .. }, execution) =
-        ask(input, running, |session, words| session.run(session.steps(), words))?;
+    let Opened { mut session, files, .. } = open(input, running)?;
+    borrows_hold(&session, &files)?;
+    let execution = ask(&mut session, running, |session, words| session.run(session.steps(), words))?;
     for (index, line) in execution.given.iter().enumerate() {
         eprintln!("{} {line}", if index == 0 { "running" } else { "   with" });
     }
@@ -77,10 +85,19 @@ pub fn run(out: &mut impl Write, input: &Input, running: &Running, stats: bool) 
 }
 
 pub fn check(out: &mut impl Write, input: &Input, running: &Running) -> Outcome {
-    let (opened, report) = ask(input, running, Session::check)?;
+    let Opened { mut session, files, .. } = open(input, running)?;
+    if let Some(report) = session.borrow_report() {
+        writeln!(out, "{report}").and_then(|()| out.flush())?;
+        borrows_hold(&session, &files)?;
+        // Without rewrites, there are no two programs to compare.
+        if !(1..=session.steps()).any(|step| session.history().is_rewrite(step)) {
+            return whole(&session);
+        }
+    }
+    let report = ask(&mut session, running, Session::check)?;
     writeln!(out, "{report}")?;
     match report.finding {
-        Finding::Same(..) => whole(&opened.session),
+        Finding::Same(..) => whole(&session),
         Finding::NotCompared(_) => Err(Status::NoVerdict),
         Finding::Wrong { .. } => Err(Status::Bad),
     }

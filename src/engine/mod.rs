@@ -2,6 +2,7 @@
 
 mod analyses;
 mod arguments;
+mod borrows;
 mod bril;
 mod catalog;
 mod check;
@@ -23,6 +24,7 @@ mod views;
 mod workspace;
 
 pub use analyses::{ANALYSES, AnalysisResult};
+pub use borrows::{BorrowError, BorrowReport};
 pub use catalog::*;
 pub use check::{CheckReport, Finding};
 pub use lenses::*;

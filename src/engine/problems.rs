@@ -19,15 +19,19 @@ impl Source {
         (!span.is_empty()).then(|| self.lines.line(span.start))
     }
 
-    pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
-        let place = self.line(diagnostic.span).map(|line| {
-            let bytes = diagnostic.span.range();
+    pub fn place(&self, span: Span) -> Option<Place> {
+        self.line(span).map(|line| {
+            let bytes = span.range();
             let before = self.text[self.lines.start(line)..bytes.start].trim_start_matches('\u{feff}');
             let from = self.text[..bytes.start].encode_utf16().count() as u32;
             let to = from + self.text[bytes.clone()].encode_utf16().count() as u32;
             Place { line, column: before.chars().count() as u32 + 1, from, to, bytes }
-        });
-        Problem { message: diagnostic.message.clone(), help: diagnostic.help.clone(), place }
+        })
+    }
+
+    pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
+        let (help, place) = (diagnostic.help.clone(), self.place(diagnostic.span));
+        Problem { help, place, ..Problem::unplaced(diagnostic.message.clone()) }
     }
 
     pub fn reject(&self, format: Option<Format>, errors: &[Diagnostic]) -> Rejection {
@@ -38,7 +42,7 @@ impl Source {
 
 impl Problem {
     pub fn unplaced(message: String) -> Self {
-        Self { message, help: None, place: None }
+        Self { message, help: None, place: None, labels: Vec::new() }
     }
 }
 

@@ -1,7 +1,8 @@
 //! A program, and the trace of a pipeline over it. The other files of the engine each add one kind of query.
 
 use super::arguments::{keep_named_function, runnable};
-use super::lenses::Classes;
+use super::borrows::{self, BorrowReport};
+use super::lenses::{Classes, Contexts};
 use super::problems::Source;
 use super::running::Baseline;
 use super::scene::Scene;
@@ -25,11 +26,13 @@ pub struct Session {
     runnable: Vec<Entry>,
     pub(super) stdin: Option<Vec<u8>>,
     pub(super) wants_input: bool,
+    pub(super) borrow_report: Option<BorrowReport>,
     // The answers to the latest queries, which the next ones usually share.
     pub(super) shown: Option<Shown>,
     pub(super) scene: Option<Scene>,
     pub(super) baseline: Option<Baseline>,
     pub(super) classes: Option<Classes>,
+    pub(super) contexts: Contexts,
 }
 
 impl Session {
@@ -67,9 +70,10 @@ impl Session {
             arguments.unwrap_or_else(|| formats::arguments_comment(&source.text)),
         );
         let runnable = runnable(&module);
-        let (history, rounds) = plan.run_with_vetoes(module, &source.lines);
+        let (mut history, rounds) = plan.run_with_vetoes(module, &source.lines);
         let limits = Limits::default();
         Ok(Self {
+            borrow_report: borrows::report(&mut history, &source),
             source,
             format,
             plan,
@@ -83,6 +87,7 @@ impl Session {
             scene: None,
             baseline: None,
             classes: None,
+            contexts: Contexts::default(),
         })
     }
 
@@ -126,6 +131,7 @@ impl Session {
             stages: self.tallies(),
             warning: self.warning(),
             notes: module.notes.clone(),
+            borrows: self.borrow_report.clone(),
         }
     }
 

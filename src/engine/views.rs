@@ -45,6 +45,8 @@ pub struct Outline {
     pub warning: Option<String>,
     /// How the reader took the text. Code is marked with backticks.
     pub notes: Vec<String>,
+    /// Present if `borrow-check` ran.
+    pub borrows: Option<super::BorrowReport>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -293,14 +295,22 @@ pub struct Rejection {
     pub unsupported: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Problem {
     pub message: String,
     pub help: Option<String>,
     pub place: Option<Place>,
+    /// What to say at `place`, and then at the other places that take part. Most problems have none.
+    pub labels: Vec<Label>,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Label {
+    pub text: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Place {
     /// From 1.
     pub line: u32,

@@ -26,7 +26,7 @@ impl Function {
             if let Some((value, inst)) = operand.value().zip(self.prev_inst(first))
                 && self[inst].result() == Some(value)
                 && self.can_nest(value)
-                && (self[user].op.path().is_none() || slot != Slot::arg(0))
+                && !self[user].is_place_root(slot)
                 && take(user, slot, value)
             {
                 first = self.nest_below(inst, depth + 1, take);

@@ -50,6 +50,12 @@ impl Op {
     }
 }
 
+impl InstData {
+    pub fn is_place_root(&self, slot: Slot) -> bool {
+        self.op.path().is_some() && slot == Slot::arg(0)
+    }
+}
+
 impl Types {
     pub fn intern_path(&mut self, projections: &[Projection]) -> Path {
         Path(self.paths.insert_full(projections.into()).0 as u32)

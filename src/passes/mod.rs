@@ -2,6 +2,7 @@
 //!
 //! Every pass accepts every valid program, and keeps the output and result of any run that does not fault.
 
+pub mod borrows;
 mod control;
 mod data;
 mod driver;
@@ -48,6 +49,7 @@ pub const PASSES: &[Pass] = &[
     data::flatten_params::PASS,
     effects::needs::PASS,
     effects::cps::PASS,
+    borrows::PASS,
     control::remove_empty_blocks::PASS,
     out_of_ssa::PASS,
 ];
@@ -88,4 +90,5 @@ pub enum Lens {
     Memory,
     Occurrences,
     Calls,
+    Borrows,
 }

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::Reason;
 use crate::analysis::Sum;
+use crate::analysis::borrows::Term;
 use crate::ir::{Block, Const, Ctor, Func, Inst, Operand, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -85,6 +86,9 @@ pub enum Fact {
     Func(Func),
     Type(Type),
     Ctor(Ctor),
+    /// The place that an instruction borrows, moves or assigns.
+    Place(Inst),
+    Term(Term),
     Number(usize),
     /// A number with its noun in the singular.
     Count(u32, &'static &'static str),
@@ -130,6 +134,7 @@ into_facts! {
     Func => Fact::Func,
     Type => Fact::Type,
     Ctor => Fact::Ctor,
+    Term => Fact::Term,
     usize => Fact::Number,
     &'static str => Fact::Text,
 }

@@ -111,6 +111,8 @@ impl<'a> Wording<'a> {
             Fact::Func(func) => code(module.func_name(func)),
             Fact::Type(ty) => code(module.types.show(ty).to_string()),
             Fact::Ctor(ctor) => code(module.types.ctors[ctor].name.to_string()),
+            Fact::Place(inst) => code(Printer::new(module, func).place(inst)),
+            Fact::Term(ref term) => code(term.to_string()),
             Fact::Number(number) => grouped(number as u64),
             Fact::Count(number, noun) => count(number as usize, noun),
             Fact::Text(text) => text.into(),

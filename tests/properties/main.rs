@@ -1,5 +1,6 @@
 //! Properties over seeded random programs and pipelines. `PASSWALK_SEEDS=from..to` picks other seeds.
 
+mod borrows;
 mod dataflow;
 mod generator;
 mod graphs;
@@ -34,10 +35,14 @@ impl Drop for Case {
 }
 
 /// `share` thins the seeds out for the slower properties.
-fn cases(share: usize) -> impl Iterator<Item = Case> {
+fn seeds(share: usize) -> impl Iterator<Item = u64> {
     let seeds = std::env::var("PASSWALK_SEEDS").unwrap_or("0..1500".into());
     let (from, to) = seeds.split_once("..").unwrap();
-    (from.parse::<u64>().unwrap()..to.parse().unwrap()).step_by(share).map(|seed| {
+    (from.parse::<u64>().unwrap()..to.parse().unwrap()).step_by(share)
+}
+
+fn cases(share: usize) -> impl Iterator<Item = Case> {
+    seeds(share).map(|seed| {
         let rng = &mut Rng::with_seed(seed);
         Case { seed, text: generator::program(rng), pipeline: pipeline(rng, 0) }
     })
@@ -220,6 +225,7 @@ fn a_listing_holds_the_program_before_and_after_its_step() {
             let listing = session.listing(&at, 0, frame.line_count);
             let everywhere = Rect { x: 0, y: 0, width: i32::MAX, height: i32::MAX };
             match lens {
+                Lens::Borrows => _ = session.context(&at),
                 Lens::Flow => {
                     let classes: Vec<u32> =
                         session.flow(&at, &[]).classes.iter().map(|class| class.class).collect();

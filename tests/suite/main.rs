@@ -1,5 +1,6 @@
 //! The engine and the command line, as their users meet them. One binary, so that it links once.
 
+mod borrows;
 mod bytes;
 mod calling;
 mod cli;

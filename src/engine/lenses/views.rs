@@ -110,3 +110,12 @@ pub struct CallView {
     pub extent: Extent,
     pub picture: Picture,
 }
+
+/// A context of `borrow-check`. An abstraction is an `unreachable` node, and a marked loan a `back` edge.
+#[derive(Debug, Serialize, Tsify)]
+pub struct ContextView {
+    pub extent: Extent,
+    pub picture: Picture,
+    /// How many vars and abstractions are left out, being far from what the step is about.
+    pub omitted: u32,
+}

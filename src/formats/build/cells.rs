@@ -97,8 +97,9 @@ impl Lowering<'_> {
     fn read_operands(&mut self, inst: Inst) {
         let data = self.func[inst].clone();
         for (slot, operand) in data.operands() {
-            let is_root = data.op.path().is_some() && slot == Slot::arg(0);
-            let Some(var) = operand.value().filter(|var| !is_root && self.vars.contains(var)) else {
+            let Some(var) =
+                operand.value().filter(|var| !data.is_place_root(slot) && self.vars.contains(var))
+            else {
                 continue;
             };
             let read = match data.op {

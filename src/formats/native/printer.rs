@@ -395,20 +395,19 @@ impl<'m> Printer<'m> {
             Op::Share(_) => self.line.push('&'),
             op => self.line.extend([op.name(), " "]),
         }
-        self.write_place(inst, usize::MAX);
+        self.write_place(inst);
         if let Op::Assign(_) = data.op {
             self.line.push_str(" := ");
             self.operand_in(inst, Slot::arg(1));
         }
     }
 
-    /// The instruction's place, up to so many projections.
-    pub fn place(mut self, inst: Inst, projections: usize) -> String {
-        self.write_place(inst, projections);
+    pub fn place(mut self, inst: Inst) -> String {
+        self.write_place(inst);
         self.line
     }
 
-    fn write_place(&mut self, inst: Inst, most: usize) {
+    fn write_place(&mut self, inst: Inst) {
         let (data, start, places) = (&self.func[inst], self.line.len(), self.places.take());
         self.operand(data.args[0], false);
         let mut root = self.line.split_off(start);
@@ -416,8 +415,7 @@ impl<'m> Printer<'m> {
         if data.args[0].value().is_some() && root.contains('.') && !root.starts_with('"') {
             root = format!("\"{root}\"");
         }
-        let projections = self.module.types.projections(data.op);
-        self.put(self.module.spell_place(&root, &projections[..most.min(projections.len())]));
+        self.put(self.module.spell_place(&root, self.module.types.projections(data.op)));
         let start = self.line.len() - self.line[start..].trim_start_matches(['*', '(']).len();
         self.places = places;
         for (places, value) in self.places.iter_mut().zip(data.args[0].value()) {

@@ -187,6 +187,12 @@ impl Inliner {
         if func[name].reads > 1 {
             return Ok(Some((&MANY_USES, facts![binding, Fact::Count(func[name].reads, &"use")].into())));
         }
+        if func[user].is_place_root(slot) {
+            return Ok(Some((
+                &OUT_OF_REACH,
+                facts![binding, user, "needs a name for its place to start at"].into(),
+            )));
+        }
         let point = func.evaluation_point(user, slot);
         if func[name].anonymous && func.next_inst(binding) == Some(point) {
             return Ok(None);
