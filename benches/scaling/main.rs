@@ -2,6 +2,7 @@
 //!
 //! An argument keeps only the tables whose title contains it.
 
+mod borrows;
 mod effects;
 mod measure;
 mod objects;
@@ -48,6 +49,9 @@ fn main() -> std::io::Result<()> {
                 index.push(json!({ "title": title, "format": format, "sizes": SIZES, "files": files }));
             }
         }
+    }
+    if "borrows".contains(&wanted) {
+        borrows::print(&folder)?;
     }
     fs::write(folder.join("index.json"), json!(index).to_string())
 }

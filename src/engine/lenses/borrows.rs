@@ -116,10 +116,9 @@ fn holders(module: &Module, func: &Function, event: &Event, context: &Context) -
         Event::Move(inst) => func[inst].args[0] == slot.into(),
         _ => false,
     };
-    let slots = context
-        .slots
-        .iter()
-        .map(|(&slot, value)| held_by(format!("var {}", slot.as_u32()), name(slot), value, is_changed(slot)));
+    let slots = context.slots.iter().map(|(&slot, value)| {
+        held_by(format!("var {}", module.names.show(func[slot].name)), name(slot), value, is_changed(slot))
+    });
     let anonymous = context.anonymous.iter().enumerate().filter(|(_, held)| held.1.is_borrow()).map(
         |(index, (from, value))| {
             held_by(

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Format, Problem } from "../engine/types";
+import type { Format } from "../engine/types";
 import { Icon } from "../shell/Icon";
-import { Sentence } from "../shell/Sentence";
 import { openFile } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
-import { atCursor, editor, goToOffset } from "./editor";
+import { atCursor, editor } from "./editor";
+import { Problems } from "./Problems";
 
 const FORMATS: Record<Format, string> = {
   ir: "IR",
@@ -18,7 +18,6 @@ const FORMATS: Record<Format, string> = {
 };
 
 export function Source(): JSX.Element {
-  const problems = rejection.value?.problems ?? [];
   return (
     <section class="pane source" aria-label="Source">
       <header>
@@ -30,13 +29,7 @@ export function Source(): JSX.Element {
       <p class="at-cursor" role="status">
         {atCursor.value && <span class="meaning">{atCursor.value}</span>}
       </p>
-      {problems.length > 0 && (
-        <ul class="problems" aria-label="Problems">
-          {problems.map((problem, index) => (
-            <ProblemRow key={index} problem={problem} />
-          ))}
-        </ul>
-      )}
+      <Problems />
     </section>
   );
 }
@@ -80,25 +73,5 @@ function OpenFile(): JSX.Element {
       </button>
       <input type="file" hidden ref={picker} onChange={openPicked} />
     </>
-  );
-}
-
-function ProblemRow({ problem: { message, help, place } }: { problem: Problem }): JSX.Element {
-  return (
-    <li>
-      {place && (
-        <button type="button" title="Go to this place" onClick={() => goToOffset(place.from)}>
-          {place.line}:{place.column}
-        </button>
-      )}
-      <p>
-        <Sentence text={message} />
-        {help && (
-          <span class="help">
-            <Sentence text={help} />
-          </span>
-        )}
-      </p>
-    </li>
   );
 }

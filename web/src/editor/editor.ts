@@ -5,11 +5,11 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { Problem } from "../engine/types";
+import type { Place, Problem } from "../engine/types";
 import { editSource, openings } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { showPane } from "../state/panes";
-import { rejection } from "../state/tracing";
+import { problems } from "../state/tracing";
 import { source } from "../state/workspace";
 import { highlight } from "./highlight";
 import { sceneMarks } from "./sceneMarks";
@@ -52,8 +52,13 @@ openings.subscribe(() => {
   editor.scrollDOM.scrollTo(0, 0);
 });
 
-rejection.subscribe((rejected) => {
-  editor.dispatch(setDiagnostics(editor.state, rejected?.problems.flatMap(diagnostic) ?? []));
+problems.subscribe((found) => {
+  editor.dispatch(
+    setDiagnostics(
+      editor.state,
+      found.flatMap(({ problem }) => diagnostics(problem)),
+    ),
+  );
 });
 
 export function goToOffset(offset: number): void {
@@ -70,10 +75,13 @@ export function goToLine(line: number): void {
   goToOffset(doc.line(Math.min(line, doc.lines)).from);
 }
 
-function diagnostic({ message, help, place }: Problem): Diagnostic[] {
+function diagnostics({ message, help, place, labels: [main, ...others] }: Problem): Diagnostic[] {
   if (!place) return [];
-  const text = help ? `${message}\n${help}` : message;
-  return [{ from: inText(place.from), to: inText(place.to), severity: "error", message: text }];
+  const range = ({ from, to }: Place) => ({ from: inText(from), to: inText(to) });
+  return [
+    { ...range(place), severity: "error", message: [message, main?.text, help].filter(Boolean).join("\n") },
+    ...others.map(({ place, text }): Diagnostic => ({ ...range(place), severity: "info", message: text })),
+  ];
 }
 
 function inText(offset: number): number {

@@ -19,7 +19,11 @@ interface Props {
 export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Element {
   const { x, y, width, height } = node.rect;
   const relations = relationsOf(node.relation);
-  const traits = [node.loop_header && source.cycle, node.unreachable && "unreachable", node.mark];
+  const traits = [
+    node.loop_header && source.cycle,
+    node.unreachable && (source.dashed ?? "unreachable"),
+    node.mark,
+  ];
   const description = [node.block, ...traits, ...relations.map((name) => RELATIONS[name])]
     .filter(Boolean)
     .join(", ");

@@ -12,6 +12,8 @@ export interface GraphSource {
   subject(scene: Scene): string;
   /** What a node that heads a cycle is called. */
   cycle: string;
+  /** What a node with a dashed border is, if not unreachable. */
+  dashed?: string;
   choose(node: string, scene: Scene): void;
 }
 

@@ -13,11 +13,13 @@ const SHAPES = {
     String.raw`(?:data|type|global|extern|export|noinline|summary|case|closure|mut)(?= [\p{L}\d_%@("])(?![^\n;#]{0,80};)`,
     String.raw`(?:effect|raise|try|catch|perform|clause|checked|capture)(?= [\p{L}_%@"])(?![^\n;#]{0,80};)`,
     String.raw`(?:handle|resume|discontinue)(?=\()(?<!(?:fn|call|closure|jump) \w+)`,
+    String.raw`(?:copy|move|peek|dead|mut)(?= [\p{L}_%"(*])(?![^\n;#]{0,80};)|as(?= \p{Lu}[\w.]*\))`,
     "else(?=:)",
   ),
   type: either(
     String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
     "(?:bool|[if](?:16|32|64)|char|unit)(?=[,)>])|(?:array|vector|weak|cont)(?=<)",
+    String.raw`(?<=&)'\p{L}\w*|cell(?=<)`,
     // Datatypes and constructors.
     String.raw`\p{Lu}\p{Ll}[\w.]*`,
   ),

@@ -3,12 +3,14 @@
 import type { JSX } from "preact";
 import { Graph } from "../graph/Graph";
 import { blockGraph } from "../graph/source";
+import { Borrows } from "../lenses/Borrows";
 import { Calls } from "../lenses/Calls";
 import { Flow } from "../lenses/Flow";
 import { Memory } from "../lenses/Memory";
 import { Occurrences } from "../lenses/Occurrences";
 import { Icon } from "../shell/Icon";
 import { pinned, setView, VIEWS, type View, view } from "../state/side";
+import { trace } from "../state/tracing";
 
 const TREE = blockGraph("tree");
 
@@ -18,14 +20,19 @@ const BODIES: Record<View, [title: string, Body: () => JSX.Element | null]> = {
   memory: ["Memory layout", Memory],
   occurrences: ["Uses of bindings", Occurrences],
   calls: ["Call graph", Calls],
+  borrows: ["Borrows and loans", Borrows],
 };
+
+function isOffered(name: View): boolean {
+  return name !== "borrows" || view.value === name || Boolean(trace.value?.outline.borrows);
+}
 
 export function Side(): JSX.Element {
   const [title, Body] = BODIES[view.value];
   return (
     <section class="pane side" aria-label={title}>
       <header>
-        {(Object.keys(VIEWS) as View[]).map((name) => (
+        {(Object.keys(VIEWS) as View[]).filter(isOffered).map((name) => (
           <button
             type="button"
             key={name}

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Dialog } from "../shell/Dialog";
 import { Sentence } from "../shell/Sentence";
-import { catalog, hueOf } from "../state/catalog";
-import { pipeline } from "../state/workspace";
+import { catalog, hueOf, passInfo } from "../state/catalog";
+import { changeShow, pipeline } from "../state/workspace";
 import { type Entry, identify, newEntry, REPEAT } from "./edits";
 import { REPEAT_SUMMARY } from "./StageDetails";
 
@@ -14,11 +14,17 @@ export function AddPass({ onClose }: { onClose: () => void }): JSX.Element {
     onClose();
   }
 
+  function add(name: string): void {
+    // All the steps of such a pass would be hidden.
+    if (passInfo(name)?.rewrites === false) changeShow({ analyses: true });
+    choose([...pipeline.value, newEntry(name)]);
+  }
+
   return (
     <Dialog title="Add a pass" wide onClose={onClose}>
       <div class="choices">
         {[...passes, { name: REPEAT, summary: REPEAT_SUMMARY }].map(({ name, summary }) => (
-          <button type="button" key={name} onClick={() => choose([...pipeline.value, newEntry(name)])}>
+          <button type="button" key={name} onClick={() => add(name)}>
             <span class={name === REPEAT ? "pass-name" : "pass-name tinted"} style={hueOf(name)}>
               {name}
             </span>

@@ -12,6 +12,7 @@ export const VIEWS: Record<View, string> = {
   memory: "Memory",
   occurrences: "Uses",
   calls: "Calls",
+  borrows: "Borrows",
 };
 
 export const view = signal<View>("dominators");

@@ -4,7 +4,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { clamp } from "../lib/numbers";
 import { predicting, veiled } from "./modes";
 import { scene, wantedRank } from "./scene";
-import { changeShow } from "./workspace";
+import { changeShow, show } from "./workspace";
 
 const PLAY_STEP_MS = 1200;
 
@@ -27,6 +27,19 @@ export function goTo(target: number, veil = false): void {
     playing.value = false;
     veiled.value = veil;
     if (scene.value) wantedRank.value = clamp(target, 0, stepCount.value);
+  });
+}
+
+/** Goes to an analysis step by its number, showing such steps if they are hidden. */
+export async function goToAnalysis(step: number): Promise<void> {
+  const shown = scene.value;
+  if (!shown) return;
+  changeShow({ analyses: true, function: undefined });
+  const at = { ...shown.at, step, show: show.value, veiled: false };
+  const { rank } = await shown.trace.session.ask((engine) => engine.frame(at));
+  batch(() => {
+    veiled.value = false;
+    wantedRank.value = rank;
   });
 }
 

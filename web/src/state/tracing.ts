@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type Input, RemoteSession } from "../engine/session";
 import { Cancelled, Thread } from "../engine/thread";
-import type { Outline, Rejection } from "../engine/types";
+import type { Outline, Problem, Rejection } from "../engine/types";
 import type { Entry } from "../pipeline/edits";
 import { messageOf } from "./notice";
 import { format, namedFunction, pipeline, programArguments, source } from "./workspace";
@@ -36,6 +36,11 @@ export const failure = signal<string | undefined>();
 export const tracing = computed(() => answered.value !== input.value);
 /** The trace, if it is that of the text and pipeline on screen. */
 export const currentTrace = computed(() => (trace.value?.input === input.value ? trace.value : undefined));
+/** What is wrong with the text. A borrow error comes with the step that finds it. */
+export const problems = computed<{ problem: Problem; step?: number }[]>(
+  () =>
+    rejection.value?.problems.map((problem) => ({ problem })) ?? trace.value?.outline.borrows?.errors ?? [],
+);
 
 export function keepTracing(): void {
   let timer: number | undefined;
