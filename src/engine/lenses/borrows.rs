@@ -12,7 +12,7 @@ use super::ContextView;
 use crate::analysis::borrows::{self, Abstraction, Context, Element, Event, Loan, Symbolic};
 use crate::engine::{Arrow, At, Extent, Line, Mark, Node, Picture, Relation, Session};
 use crate::ir::*;
-use crate::layout::{self, Link, Size};
+use crate::layout::{self, Layout, Link, Size};
 use crate::passes::borrows::{PASS, strategy};
 use crate::words::{grouped, shorten};
 
@@ -184,13 +184,8 @@ fn draw(holders: Vec<Holder>, event: &Event) -> ContextView {
     let lendings: Vec<Lending> = lendings.iter().filter_map(shown).collect();
     let label = |element: Element| format!("{}{}", element.loan, element.marker);
     let mut nodes: Vec<Node> = chosen.iter().map(|&index| node(&holders[index])).collect();
-    let size = |node: &Node| {
-        let widths = node.lines.iter().map(|line| line.text.width());
-        Size::of_node(widths.fold(node.title.width(), usize::max), node.lines.len())
-    };
-    let links: Vec<Link> =
-        lendings.iter().map(|&(from, to, element)| Link::labelled(from, to, Some(&label(element)))).collect();
-    let layout = layout::flow(&nodes.iter().map(size).collect::<Vec<_>>(), &links);
+    let link = |&(from, to, element): &Lending| Link::labelled(from, to, Some(&label(element)));
+    let layout = lay_out(&nodes, lendings.iter().map(link).collect());
     nodes.iter_mut().zip(layout.nodes).for_each(|(node, rect)| node.rect = rect);
     let edges = lendings.iter().zip(layout.routes).map(|(&(from, to, element), route)| Arrow {
         points: route.points,
@@ -207,6 +202,26 @@ fn draw(holders: Vec<Holder>, event: &Event) -> ContextView {
         omitted: (holders.len() - nodes.len()) as u32,
         picture: Picture { nodes, edges, thinned: false },
     }
+}
+
+/// A flow graph has one entry. An unseen one leads to all who borrow nothing, so that those share the top row.
+fn lay_out(nodes: &[Node], links: Vec<Link>) -> Layout {
+    let size = |node: &Node| {
+        let widths = node.lines.iter().map(|line| line.text.width());
+        Size::of_node(widths.fold(node.title.width(), usize::max), node.lines.len())
+    };
+    let sizes: Vec<Size> = [Size::default()].into_iter().chain(nodes.iter().map(size)).collect();
+    let owners = (0..nodes.len()).filter(|&node| links.iter().all(|link| link.to != node));
+    let shifted = links.iter().map(|link| Link { from: link.from + 1, to: link.to + 1, ..*link });
+    let all: Vec<Link> = shifted.chain(owners.map(|owner| Link::labelled(0, owner + 1, None))).collect();
+    let mut layout = layout::flow(&sizes, &all);
+    let entry = layout.nodes.remove(0);
+    layout.routes.truncate(links.len());
+    let spare = layout.nodes.iter().map(|rect| rect.y - entry.y).min().unwrap_or(0);
+    layout.nodes.iter_mut().for_each(|rect| rect.y -= spare);
+    layout.routes.iter_mut().flat_map(|route| &mut route.points).for_each(|point| point.y -= spare);
+    layout.size.height -= spare;
+    layout
 }
 
 fn node(holder: &Holder) -> Node {

@@ -5,7 +5,7 @@ const either = (...shapes: string[]): string => shapes.join("|");
 const SHAPES = {
   literal: String.raw`'(?:\\.|[^\n])'|-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:true|false|undef|inf|nan)(?![\w.%])`,
   comment: "#.*",
-  label: String.raw`^(?:[\w.%]+|"[^"\n]*")(?=(?:\(.*\))?:[ \t]*(?:#|$))|\.[\w.%]+`,
+  label: String.raw`^(?:[\w.%]+|"[^"\n]*")(?=(?:\(.*\))?:[ \t]*(?:#|$))|(?<![)"])\.[\w.%]+`,
   string: String.raw`"(?:\\.|[^"\\\n])*"`,
   keyword: either(
     String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
@@ -17,7 +17,7 @@ const SHAPES = {
     "else(?=:)",
   ),
   type: either(
-    String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> )\w+)`,
+    String.raw`(?:bool|[if]\d+|int|float|char|unit|ptr)(?![\w.%])(?<=(?:: ?|<|-> |&(?:'\w+ )?(?:mut )?)\w+)`,
     "(?:bool|[if](?:16|32|64)|char|unit)(?=[,)>])|(?:array|vector|weak|cont)(?=<)",
     String.raw`(?<=&)'\p{L}\w*|cell(?=<)`,
     // Datatypes and constructors.

@@ -37,6 +37,7 @@ export function offerLens(told: Told | undefined): void {
 
 /** An example may hide panes, or show a view, to make its point. The user's own program gets the usual ones. */
 export function openUsualViews(): void {
+  openPane("ir");
   openPane("cfg");
   openPane("side");
   if (!pinned.value) view.value = "dominators";
