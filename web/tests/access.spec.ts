@@ -42,7 +42,7 @@ const TOURS: Record<string, Record<string, (app: Playground) => Promise<unknown>
         .then(() => app.button("Help").click()),
     "the reference": async (app) => {
       await app.button("reference").click();
-      await app.page.getByRole("searchbox").fill("loop header");
+      await app.page.getByRole("searchbox").fill("ushr");
       await dialogShows(app, "article h3");
     },
     examples: (app) =>

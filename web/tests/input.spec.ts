@@ -36,7 +36,7 @@ test("an error is shown in place, over the last good result, until it is mended"
   await app.paste(DIAMOND.replace("body, exit", "body, exti"));
   await expect(page.getByRole("list", { name: "Problems" })).toContainText(/8:\d+.*exti.*exit/);
   await expect(page.locator(".cm-lintRange-error")).toHaveText("exti");
-  await expect(page.locator(".views")).toHaveCSS("opacity", "0.45");
+  await expect(page.locator(".views")).toHaveCSS("filter", "grayscale(1)");
   await expect(app.block("Control flow", "head")).toBeVisible();
   await expect(app.verdict).toContainText("Not compared");
 
@@ -44,7 +44,7 @@ test("an error is shown in place, over the last good result, until it is mended"
   await expect(app.editor).toBeFocused();
   for (const _ of "exti") await page.keyboard.press("Delete");
   await page.keyboard.type("exit");
-  await expect(page.locator(".views")).toHaveCSS("opacity", "1");
+  await expect(page.locator(".views")).toHaveCSS("filter", "none");
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
   await expect(app.verdict).toContainText("Same output");
 });

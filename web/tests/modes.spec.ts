@@ -137,8 +137,10 @@ test("the page prints its sentence and whole views, in light colours, with no co
   app,
   page,
 }) => {
-  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  for (let time = 0; time < 5; time++) await app.button("Zoom in").click();
   await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  await expect(page.locator(".block")).toHaveCount(6);
   await expect(app.sentence).toBeVisible();
   await expect(app.button("Next")).toBeHidden();
   await expect(app.editor).toBeHidden();

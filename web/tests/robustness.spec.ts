@@ -56,7 +56,7 @@ for (const ending of ["Stop", "the watchdog"]) {
     if (ending === "Stop") await app.pane("Step").getByRole("button", { name: "Stop" }).click();
     else await page.clock.fastForward("02:01");
     await expect(app.sentence).toContainText("Your text is safe");
-    await expect(page.locator(".views")).toHaveCSS("opacity", "0.45");
+    await expect(page.locator(".views")).toHaveCSS("filter", "grayscale(1)");
     await expect(app.verdict).toContainText("Not compared");
     await app.button("Try again").click();
     await expect(app.verdict).toContainText("Same output");

@@ -30,7 +30,7 @@ fn calls_in(module: &Module) -> Calls {
 impl Session {
     pub fn calls(&mut self, at: &At, window: Rect) -> CallView {
         let (in_view, step) = (self.function_in_view(at), at.step.min(self.steps()));
-        let module = self.history.seek(step.saturating_sub(1));
+        let module = self.history.seek(step.saturating_sub(u32::from(!at.veiled)));
         let before = calls_in(module);
         let functions =
             module.items().filter(|&func| matches!(module[func].role, Role::Function | Role::NoInline));
@@ -39,7 +39,8 @@ impl Session {
         let edges: IndexSet<(Func, Func, bool)> = before.keys().chain(now.keys()).copied().collect();
         nodes.extend(edges.iter().flat_map(|edge| [edge.0, edge.1]));
 
-        let (module, told) = (self.history.module(), (step > 0).then(|| self.history.step(step)));
+        let (module, told) =
+            (self.history.module(), (step > 0 && !at.veiled).then(|| self.history.step(step)));
         let marked = told.map(|_| marked_so_far(&self.history, step));
         let facts = told.iter().flat_map(|told| told.facts).chain(marked.iter().flat_map(Fact::items));
         let cited: IndexSet<Func> =

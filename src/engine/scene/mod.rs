@@ -22,7 +22,7 @@ pub use site::Site;
 use snapshot::{Link, Row, Snapshot};
 
 use super::lenses::Occurrences;
-use super::{At, Extent, Frame, Line, Mark, Picture, Session, Told};
+use super::{At, Extent, FactTable, Frame, Line, Mark, Picture, Session, Told};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::formats::native::Origin;
 use crate::ir::{Block, Data, Func, Inst};
@@ -201,7 +201,9 @@ impl Session {
                 shown,
                 function: session.history.module().func_name(scene.key.func),
                 told: scene.told.clone(),
-                facts: facts::table(&session.history, step),
+                facts: facts::table(&session.history, step)
+                    .filter(|_| shown || !at.veiled)
+                    .map(|table| FactTable { changed: table.changed.filter(|_| !at.veiled), ..table }),
                 line_count: scene.rows.len() as u32,
                 columns: scene.rows.iter().map(width).max().unwrap_or(0) as u32,
                 focus_line: scene.focus.map(|row| row as u32),

@@ -26,6 +26,9 @@ import { LINE_HEIGHT, lineTop } from "./metrics";
 import type { GraphSource } from "./source";
 
 const SLIGHT_RESIZE = 120;
+/** A graph that would fit a sheet of paper is fetched whole, so that it prints whole. */
+const SMALL_AREA = 1_200_000;
+const ANYWHERE = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
 
 export interface Drawn {
   scene: Scene;
@@ -159,7 +162,7 @@ export class Viewport {
   }
 
   async #fetch(shown: Scene, extent: Extent, camera: ZoomTransform): Promise<Drawn> {
-    const window = visible(camera, this.#pane, 1);
+    const window = extent.width * extent.height < SMALL_AREA ? ANYWHERE : visible(camera, this.#pane, 1);
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
     );

@@ -7,6 +7,12 @@ import { Code } from "../shell/Code";
 import { Icon } from "../shell/Icon";
 import { makeGuess, outcome, score } from "../state/guesses";
 import { predicting } from "../state/modes";
+import { isShown } from "../state/panes";
+
+const CHOICES = [
+  ["cfg", "a block"],
+  ["ir", "a line of the IR"],
+] as const;
 
 export function GuessLine({
   line: { text, block, label },
@@ -36,7 +42,16 @@ export function Feedback({ asking }: { asking: boolean }): JSX.Element | null {
       </span>
     );
   }
-  if (asking) return <span class="rule">Choose a block, or a line of the IR.</span>;
+  if (asking)
+    return (
+      <span class="rule">
+        Choose{" "}
+        {CHOICES.filter(([pane]) => isShown(pane))
+          .map(([, what]) => what)
+          .join(", or ") || "a block, in Graph"}
+        .
+      </span>
+    );
   if (!right) return null;
   return (
     <span class="feedback right">
