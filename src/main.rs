@@ -6,6 +6,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// A trace is many small allocations. With the system's allocator, a large one takes a third longer.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let status = match cli::Arguments::try_parse() {
         Ok(arguments) => cli::execute(arguments.command),

@@ -70,7 +70,8 @@ impl Cfg {
     }
 
     fn numbered(incoming: Edges, parallel: SecondaryMap<Block, bool>, rpo: Vec<Block>) -> Self {
-        let mut rpo_numbers = SecondaryMap::with_capacity(rpo.len());
+        let mut rpo_numbers = SecondaryMap::new();
+        rpo_numbers.resize(incoming.keys().len());
         for (number, &block) in rpo.iter().enumerate() {
             rpo_numbers[block] = Some(number as u32);
         }

@@ -199,6 +199,8 @@ pub struct Line {
     pub tags: Vec<Tag>,
     /// How the line's binding is used, such as "once, in `then`, not certain to run".
     pub note: Option<String>,
+    /// The line of the source that it came from. Only the listing has it.
+    pub source_line: Option<u32>,
 }
 
 /// A source line of a block that is related to the selected one.

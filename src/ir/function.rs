@@ -290,6 +290,14 @@ impl Function {
 
 /// Changing. Each of these returns what is needed to undo it.
 impl Function {
+    /// Room for so many more, for a reader that knows. Most instructions have one result.
+    pub fn reserve(&mut self, blocks: usize, insts: usize) {
+        self.blocks.reserve(blocks);
+        self.insts.reserve(insts);
+        self.places.reserve(insts);
+        self.values.reserve(insts);
+    }
+
     pub fn create_block(&mut self, name: Name, span: Span) -> Block {
         self.blocks.push(BlockData { name, span, ..BlockData::default() })
     }

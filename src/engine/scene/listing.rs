@@ -21,6 +21,7 @@ impl Session {
             let line = |row: &Row| Line {
                 tags: session.tags(scene, row),
                 note: (at.lens == Some(Lens::Occurrences)).then(|| session.note(scene, row)).flatten(),
+                source_line: session.source.line(row.span),
                 ..scene.line(row, row.origin.indent(), LONGEST_LINE, selected)
             };
             rows.map(line).collect()

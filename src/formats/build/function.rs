@@ -30,6 +30,12 @@ impl<'m> FunctionBuilder<'m> {
         Self { owner, func, errors_before, values, blocks, open: None, unlabelled, phis }
     }
 
+    pub fn reserve(&mut self, blocks: usize, insts: usize) {
+        self.func.reserve(blocks, insts);
+        self.blocks.reserve(blocks);
+        self.values.reserve(insts);
+    }
+
     pub fn report(&mut self, error: Diagnostic) {
         self.owner.report(error);
     }

@@ -7,6 +7,7 @@ import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
 import { atCursor, editor } from "./editor";
+import { Notes } from "./Notes";
 import { Problems } from "./Problems";
 
 const FORMATS: Record<Format, string> = {
@@ -29,6 +30,7 @@ export function Source(): JSX.Element {
       <p class="at-cursor" role="status">
         {atCursor.value && <span class="meaning">{atCursor.value}</span>}
       </p>
+      <Notes />
       <Problems />
     </section>
   );

@@ -11,7 +11,8 @@ import { reportFailure } from "../state/notice";
 import { showPane } from "../state/panes";
 import { problems } from "../state/tracing";
 import { source } from "../state/workspace";
-import { highlight } from "./highlight";
+import { colouring, highlight } from "./highlight";
+import { pointedMark } from "./pointed";
 import { sceneMarks } from "./sceneMarks";
 
 /** What the name at the cursor is. */
@@ -23,7 +24,8 @@ const extensions: Extension[] = [
   EditorView.lineWrapping,
   highlight,
   sceneMarks,
-  placeholder("Paste IR, Bril or Bril JSON"),
+  pointedMark,
+  placeholder("Paste IR, LLVM IR, Bril or Bril JSON"),
   keymap.of([...defaultKeymap, ...historyKeymap, { key: "Escape", run: leave }]),
   EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
   // A dropped file is opened by the page, not inserted.
@@ -60,6 +62,8 @@ problems.subscribe((found) => {
     ),
   );
 });
+
+colouring.subscribe(() => editor.dispatch({}));
 
 export function goToOffset(offset: number): void {
   showPane("source");

@@ -10,7 +10,7 @@ import { type Scene, scene } from "../state/scene";
 import { source, toggleSelection } from "../state/workspace";
 
 /** Line numbers mean nothing once the text has moved on. */
-const sceneOfText = computed(() =>
+export const sceneOfText = computed(() =>
   scene.value?.trace.input.source === source.value ? scene.value : undefined,
 );
 

@@ -35,15 +35,19 @@ export interface Token {
   to: number;
 }
 
-const KINDS = Object.keys(SHAPES) as TokenKind[];
-const PATTERN = new RegExp(KINDS.map((kind) => `(${SHAPES[kind]})`).join("|"), "gmu");
-
-export function* tokens(text: string): Generator<Token> {
-  for (const match of text.matchAll(PATTERN)) {
-    const kind = KINDS.find((_, index) => match[index + 1] !== undefined);
-    if (kind && kind !== "name") yield { kind, from: match.index, to: match.index + match[0].length };
-  }
+/** Where two shapes match, the one that is listed first wins. */
+export function scanner(shapes: Record<TokenKind, string>): (text: string) => Generator<Token> {
+  const kinds = Object.keys(shapes) as TokenKind[];
+  const pattern = new RegExp(kinds.map((kind) => `(${shapes[kind]})`).join("|"), "gmu");
+  return function* (text) {
+    for (const match of text.matchAll(pattern)) {
+      const kind = kinds.find((_, index) => match[index + 1] !== undefined);
+      if (kind && kind !== "name") yield { kind, from: match.index, to: match.index + match[0].length };
+    }
+  };
 }
+
+export const tokens = scanner(SHAPES);
 
 export interface Piece {
   from: number;

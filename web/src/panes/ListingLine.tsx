@@ -1,6 +1,7 @@
 // One line of the listing, with what the open view adds to it.
 
 import type { JSX } from "preact";
+import { pointsAt } from "../editor/pointed";
 import type { Line } from "../engine/types";
 import { FlowValue } from "../lenses/FlowValue";
 import { Note } from "../lenses/Occurrences";
@@ -30,7 +31,13 @@ export function ListingLine({ line, inFunction }: Props): JSX.Element {
     </>
   );
   // Tags are buttons, and one button cannot hold another.
-  if (!line.label || block === undefined || line.tags.length > 0) return <div class={names}>{contents}</div>;
+  if (!line.label || block === undefined || line.tags.length > 0) {
+    return (
+      <div class={names} {...pointsAt(line.source_line)}>
+        {contents}
+      </div>
+    );
+  }
   return (
     <button
       type="button"

@@ -26,8 +26,8 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
   return (
     <Dialog title="How to use Passwalk" onClose={onClose}>
       <p>
-        Paste a program in Passwalk's IR, Bril or Bril JSON, tick the passes that you want, and step through
-        every rewrite that they make. It all runs in your browser. The{" "}
+        Paste a program in Passwalk's IR, LLVM IR, Bril or Bril JSON, tick the passes that you want, and step
+        through every rewrite that they make. It all runs in your browser. The{" "}
         <button type="button" class="link" onClick={() => openReference()}>
           reference
         </button>{" "}

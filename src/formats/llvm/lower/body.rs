@@ -30,6 +30,9 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
         let mut body = Body { context, builder, function, span: function.span, incoming, pointer_slots };
         let params = body.signature();
         if let Some(entry) = function.blocks.first() {
+            // Some instructions become several.
+            let insts: usize = function.blocks.iter().map(|block| block.instructions.len()).sum();
+            body.builder.reserve(function.blocks.len(), insts + insts / 8);
             body.collect_phis();
             for block in &function.blocks {
                 let label = body.builder.label(&block.label.name, block.label.span);

@@ -8,9 +8,7 @@ use crate::words::{count, list};
 impl Context<'_, '_> {
     pub(super) fn notes(&self, module: &Module) -> Vec<String> {
         let code = |words: Vec<&str>| list(words.into_iter().map(|word| format!("`{word}`")));
-        let mut notes = vec![
-            "These are Passwalk's passes, not LLVM's: `opt` may rewrite this IR differently.".to_string(),
-        ];
+        let mut notes = vec!["These are Passwalk's passes, not LLVM's.".to_string()];
 
         let blocks = self.unit.functions.iter().flat_map(|function| &function.blocks);
         let seen = blocks
@@ -21,9 +19,9 @@ impl Context<'_, '_> {
         ignored.extend(self.defined().any(|flags| flags.has(Flags::OPTNONE)).then_some("optnone"));
         let is_ignored = |flags: Flags| flags.has(Flags::NOINLINE) && self.ignores_noinline(flags);
         ignored.extend(self.defined().any(is_ignored).then_some("noinline"));
-        if !ignored.is_empty() {
-            notes.push(format!("They ignore {}.", code(ignored)));
-        }
+        let ignoring =
+            if ignored.is_empty() { String::new() } else { format!(", and they ignore {}", code(ignored)) };
+        notes.push(format!("Their rules differ from those of `opt`{ignoring}."));
 
         let ops = module.functions.values().flat_map(|func| func.all_insts().map(|inst| func[inst].op));
         let opaque: Vec<&str> = ops

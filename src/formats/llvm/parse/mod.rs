@@ -313,7 +313,7 @@ impl<'s> Parser<'s> {
         let (span, text) = (self.lexer.span, self.lexer.advance());
         let text = &text[..text.len() - 1];
         let numbered = text.as_bytes()[0].is_ascii_digit();
-        Label { name: if numbered { format!("%{text}").into() } else { bare(text) }, span }
+        Label { name: if numbered { ["%", text].concat().into() } else { bare(text) }, span }
     }
 
     /// A parameter, block or result without a name gets the number after the last one.
