@@ -12,6 +12,7 @@ mod files;
 mod inlining;
 mod lessons;
 mod links;
+mod llvm;
 mod objects;
 mod own_pass;
 mod reading;
