@@ -18,10 +18,11 @@ fn blocks(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn programs_print_the_block_that_follows_them() {
-    for path in ["docs/ir.md", "docs/bytes.md", "docs/bril.md", "docs/effects.md"] {
+    for path in ["docs/ir.md", "docs/bytes.md", "docs/bril.md", "docs/llvm.md", "docs/effects.md"] {
         let page = page(path);
         let blocks = blocks(&page);
-        let examples: Vec<_> = blocks.windows(2).filter(|pair| matches!(pair[0].0, "pw" | "bril")).collect();
+        let examples: Vec<_> =
+            blocks.windows(2).filter(|pair| matches!(pair[0].0, "pw" | "bril" | "llvm")).collect();
         assert!(!examples.is_empty(), "{path}");
         for pair in examples {
             assert_eq!(output(pair[0].1), pair[1].1, "{path}");

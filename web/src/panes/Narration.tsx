@@ -23,8 +23,12 @@ const Question = lazy(async () => (await import("../teach/Question")).Question);
 
 const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", remark: "declined" };
 
+/** A longer one is set smaller, so that its end is in sight. */
+const LONG_SENTENCE = 200;
+
 export function Narration(): JSX.Element {
   const shown = scene.value;
+  const isLong = (shown?.frame.told?.text.length ?? 0) > LONG_SENTENCE;
   return (
     <section
       class={shown?.at.veiled ? "narration asking" : "narration"}
@@ -42,7 +46,7 @@ export function Narration(): JSX.Element {
       </div>
       <p class="sentence" tabindex={0}>
         {describeTrouble()}
-        <span class="story">{shown && <Story scene={shown} />}</span>
+        <span class={isLong ? "story long" : "story"}>{shown && <Story scene={shown} />}</span>
       </p>
     </section>
   );
