@@ -174,6 +174,15 @@ fn remarks_give_locations_and_ignored_facts() {
 }
 
 #[test]
+fn rare_syntax_imports_and_survives() {
+    let text = include_str!("rare.ll");
+    for pipeline in ["", "llvm-like,max"] {
+        let printed = imported(text, pipeline);
+        assert_eq!(imported(&printed, ""), printed);
+    }
+}
+
+#[test]
 fn hostile_types_are_refused_or_opaque() {
     let deep =
         format!("define void @f({}i8{} %x) {{ ret void }}", "[1 x ".repeat(100_000), "]".repeat(100_000));

@@ -17,6 +17,7 @@ mod objects;
 mod own_pass;
 mod reading;
 mod running;
+mod sroa;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -3,6 +3,7 @@
 use super::super::locations;
 use super::control::Incoming;
 use super::*;
+use crate::analysis::{Cfg, undominated_uses};
 use crate::formats::build::PhiRules;
 use crate::words::shorten;
 
@@ -17,6 +18,8 @@ pub struct Body<'c, 'u, 's> {
     pub incoming: Incoming<'u, 's>,
     /// The results of `alloca ptr`.
     pub pointer_slots: FxHashSet<Operand>,
+    /// Some value is read before the end of its definition in the text.
+    reads_ahead: bool,
 }
 
 impl<'c, 'u, 's> Body<'c, 'u, 's> {
@@ -26,8 +29,9 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
         function: &'u Procedure<'s>,
     ) {
         let builder = FunctionBuilder::new(owner, &function.name, function.span);
-        let (incoming, pointer_slots) = Default::default();
-        let mut body = Body { context, builder, function, span: function.span, incoming, pointer_slots };
+        let (incoming, pointer_slots, reads_ahead) = Default::default();
+        let mut body =
+            Body { context, builder, function, span: function.span, incoming, pointer_slots, reads_ahead };
         let params = body.signature();
         if let Some(entry) = function.blocks.first() {
             // Some instructions become several.
@@ -43,6 +47,9 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
             }
             body.check_phis();
             body.builder.resolve(PhiRules::Exact);
+            if body.reads_ahead && body.builder.is_sound() {
+                body.untangle_dead_code();
+            }
         }
         body.builder.finish();
     }
@@ -79,7 +86,24 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
         match inst.opcode {
             Opcode::Phi => self.phi(block, &results),
             opcode if opcode.is_terminator() => self.terminator(block, inst, &results),
-            _ => self.instruction(inst, &results),
+            _ => {
+                self.instruction(inst, &results);
+                self.reads_ahead |= results.iter().any(|&result| self.builder.func[result].reads > 0);
+            }
+        }
+    }
+
+    /// In an unreachable block LLVM allows `%x = add i32 %x, 1`, and we do not. Such a read becomes `undef`.
+    fn untangle_dead_code(&mut self) {
+        let func = &mut self.builder.func;
+        let cfg = Cfg::new(func);
+        for (inst, value) in undominated_uses(func) {
+            if func.block_of(inst).is_some_and(|block| !cfg.is_reachable(block)) {
+                let reads: Vec<_> = func[inst].operands().filter(|read| read.1 == value.into()).collect();
+                reads.into_iter().for_each(|(slot, _)| {
+                    _ = func.replace_operand(inst, slot, Operand::Undef(func[value].ty))
+                });
+            }
         }
     }
 

@@ -66,7 +66,10 @@ pub fn lower(source: &str, unit: Unit) -> Result<Module, Vec<Diagnostic>> {
         statics::declare(&mut owner, name, span, None);
     }
     owner.module.notes = context.notes(&owner.module);
-    owner.finish(|_, _| Vec::new())
+    // The verifier's advice is in the words of our IR.
+    let is_ours = |help: &String| help.contains("`var ") || help.contains("`cast<");
+    let plain = |error: Diagnostic| Diagnostic { help: error.help.filter(|help| !is_ours(help)), ..error };
+    owner.finish(|_, _| Vec::new()).map_err(|errors| errors.into_iter().map(plain).collect())
 }
 
 impl<'u, 's> Context<'u, 's> {
