@@ -44,7 +44,8 @@ pub fn read_lesson(text: &str) -> Result<Lesson, String> {
     if text.len() > MOST_BYTES {
         return Err(format!("This lesson is longer than the limit of {} kB.", MOST_BYTES >> 10));
     }
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut lines = (1..).zip(text.lines());
     let opening = lines.find(|(_, line)| !line.trim().is_empty()).map_or("", |(_, line)| line.trim());
     match opening.strip_prefix(OPENING).and_then(|number| number.parse().ok()) {
         Some(VERSION) => {}
@@ -80,6 +81,8 @@ fn at_line(number: u32, message: &str) -> String {
 
 impl Reader {
     fn take(&mut self, number: u32, line: &str) -> Result<(), String> {
+        // Text from slides has spaces that do not break. In a program they are left to its reader.
+        let line = &if self.fence.is_some() { line.into() } else { line.replace('\u{a0}', " ") };
         let language = line.trim_end().strip_prefix("```");
         if let Some((_, is_program)) = self.fence {
             self.fence.take_if(|_| language == Some(""));

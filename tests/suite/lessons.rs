@@ -41,7 +41,8 @@ There.
 #[test]
 fn a_version_1_lesson_keeps_opening() {
     let saved_on_windows = format!("\u{feff}{}", VERSION_1.replace('\n', "  \r\n").trim_end());
-    for text in [VERSION_1, &saved_on_windows] {
+    let from_slides = VERSION_1.replace("# ", "#\u{a0}").replace("#\u{a0}no", "# no").replace('\n', "\r");
+    for text in [VERSION_1, &saved_on_windows, &from_slides] {
         let lesson = read_lesson(text).unwrap();
         assert_eq!((&*lesson.title, lesson.about.trim()), ("Twice", "Two ways to save work."));
         let [before, repeat, still] = &lesson.pages[..] else { panic!("{lesson:?}") };
