@@ -4,6 +4,7 @@ mod borrows;
 mod dataflow;
 mod generator;
 mod graphs;
+mod loops;
 mod vetoes;
 mod wrong_pass;
 

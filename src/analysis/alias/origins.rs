@@ -74,7 +74,6 @@ impl Origins {
                 passes_on |= slot.edge.is_none();
                 match operand.value().filter(refers) {
                     Some(source) => heirs.entry(source).or_default().push(heir),
-                    None if matches!(operand, Operand::Undef(_)) => {}
                     None => pending.push((heir, self.of(operand))),
                 }
             }

@@ -18,7 +18,9 @@ use super::surgery;
 use crate::analysis::{Access, Aliases, Effects, Loop, Nest, maybe_undefined};
 use crate::facts;
 use crate::ir::*;
-use crate::passes::memory::obstacles::{self, HELD_IN_VAR, MAY_READ, MAY_WRITE, READS_VAR, TOO_FAR};
+use crate::passes::memory::obstacles::{
+    self, HELD_IN_VAR, MAY_READ, MAY_WRITE, NARROW_INDEX, READS_VAR, TOO_FAR,
+};
 use crate::passes::out_of_ssa::split_edge;
 use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Flow, Reason, Rule};
@@ -45,6 +47,7 @@ pub const PASS: Pass = Pass {
         &HELD_IN_VAR,
         &MAY_WRITE,
         &MAY_READ,
+        &NARROW_INDEX,
         &CONDITIONAL,
         &MAY_LEAVE,
         &ALLOCATES,

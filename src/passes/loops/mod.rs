@@ -1,6 +1,12 @@
 //! Passes about natural loops.
 
+mod arithmetic;
 mod certainty;
+pub mod induction;
+pub mod indvars;
 pub mod licm;
 pub mod rotate;
+pub mod strength_reduce;
 mod surgery;
+pub mod unroll;
+pub mod unswitch;

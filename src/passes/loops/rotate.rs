@@ -65,10 +65,10 @@ pub(super) fn applies(func: &Function, nest: &Nest, the_loop: &Loop) -> bool {
     !tests_at_bottom(func, nest, the_loop) && way_on(func, nest, the_loop).is_some()
 }
 
-/// Some latch can leave. A block that does nothing but jump back counts as part of the edge into it.
+/// Some latch can leave. A block that does nothing but copy and jump back counts as part of the edge into it.
 fn tests_at_bottom(func: &Function, nest: &Nest, the_loop: &Loop) -> bool {
     the_loop.back_edges.iter().any(|edge| {
-        let only_jumps = func.first_inst(edge.from).is_some_and(|first| func[first].op.is_jump());
+        let only_jumps = func.insts(edge.from).all(|inst| func[inst].op.is_copy() || func[inst].op.is_jump());
         let latch = match nest.cfg.incoming(edge.from) {
             [only] if only_jumps => only.from,
             _ => edge.from,

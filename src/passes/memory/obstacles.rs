@@ -15,11 +15,13 @@ const ALIAS_FACTS: &[&str] = &["!tbaa", "!alias.scope"];
 pub const READS_VAR: Rule =
     Rule::remark("reads-var", "it reads the var {var}, which this pass does not follow");
 pub const HELD_IN_VAR: Rule =
-    Rule::remark("held-in-var", "the result is in the var {var}, which this pass does not follow");
+    Rule::remark("held-in-var", "the value is in the var {var}, which this pass does not follow");
 pub const MAY_WRITE: Rule =
     Rule::remark("may-write", "{write} may write the same memory, as {why}").despite(ALIAS_FACTS);
 pub const MAY_READ: Rule =
     Rule::remark("may-read", "{read} may read the same memory, as {why}").despite(ALIAS_FACTS);
+pub const NARROW_INDEX: Rule =
+    Rule::remark("narrow-index", "{index} may wrap before it is widened").despite(&["nsw", "nuw"]);
 pub const TOO_FAR: Rule =
     Rule::remark("too-far", "there is more to look through than its `reach` of {limit}");
 
@@ -35,15 +37,22 @@ pub type Find = fn(&Editor, &Aliases, Inst, (Inst, &Access)) -> Option<Vec<Reaso
 
 pub fn writes(editor: &Editor, aliases: &Aliases, other: Inst, own: (Inst, &Access)) -> Option<Vec<Reason>> {
     let why = aliases.conflict(other, own.1, |access| access.writes)?;
-    Some(explain(editor, &MAY_WRITE, other, own.0, why))
+    Some(explain(editor, aliases, &MAY_WRITE, other, own.0, why))
 }
 
 pub fn reads(editor: &Editor, aliases: &Aliases, other: Inst, own: (Inst, &Access)) -> Option<Vec<Reason>> {
     let why = aliases.conflict(other, own.1, |access| access.reads)?;
-    Some(explain(editor, &MAY_READ, other, own.0, why))
+    Some(explain(editor, aliases, &MAY_READ, other, own.0, why))
 }
 
-fn explain(editor: &Editor, rule: &'static Rule, other: Inst, own: Inst, why: &'static str) -> Vec<Reason> {
+fn explain(
+    editor: &Editor,
+    aliases: &Aliases,
+    rule: &'static Rule,
+    other: Inst,
+    own: Inst,
+    why: &'static str,
+) -> Vec<Reason> {
     let (module, func) = (editor.module(), editor.func());
     let through_var = |inst: Inst| func[inst].args.first().is_some_and(|&arg| func.var_in(arg).is_some());
     let remedy = match func[other].op {
@@ -52,5 +61,22 @@ fn explain(editor: &Editor, rule: &'static Rule, other: Inst, own: Inst, why: &'
             .then_some("inline"),
         _ => (through_var(other) || through_var(own)).then_some("ssa"),
     };
-    vec![Reason::new(rule, facts![other, why]).remedy(remedy)]
+    let narrow = narrow_index(func, aliases.of(own), aliases.of(other))
+        .map(|index| Reason::new(&NARROW_INDEX, facts![index]));
+    [Reason::new(rule, facts![other, why]).remedy(remedy)].into_iter().chain(narrow).collect()
+}
+
+/// An addition that hides the distance of two addresses with one origin, as in C's `a[i]` and `a[i + 1]`.
+fn narrow_index(func: &Function, own: &[Access], other: &[Access]) -> Option<Inst> {
+    let ([own], [other]) = (own, other) else { return None };
+    let (a, b) = own
+        .address
+        .as_ref()
+        .zip(other.address.as_ref())
+        .filter(|(a, b)| own.origin == other.origin && a.terms != b.terms)?;
+    a.values().chain(b.values()).find_map(|term| {
+        let widened = func.definition(term.into()).filter(|made| matches!(made.op, Op::Cast | Op::Ucast))?;
+        func.defining_inst(widened.args[0].value()?)
+            .filter(|&index| matches!(func[index].op, Op::Add | Op::Sub))
+    })
 }

@@ -6,6 +6,7 @@ mod dead_params;
 pub mod fold;
 pub mod gvn;
 mod identities;
+pub mod reassociate;
 pub mod sccp;
 
 use crate::analysis::Cfg;
