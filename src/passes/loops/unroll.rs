@@ -15,7 +15,7 @@ use super::arithmetic::Arithmetic;
 use super::certainty::may_be_undef;
 use super::rotate;
 use super::surgery::{self, HAS_TRY, TOO_LARGE, Twin};
-use crate::analysis::{Counter, Inductions, Loop, Nest, maybe_undefined};
+use crate::analysis::{Counter, Inductions, Loop, Nest, Sum, maybe_undefined};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::{Options, Pass, Setting, Work};
@@ -205,10 +205,8 @@ impl Planner<'_> {
             let remedy = rotate::applies(func, self.nest, the_loop).then_some("rotate");
             reasons.push(Reason::new(&TESTS_EARLY, facts![counter.test]).remedy(remedy));
         }
-        let has_room = u64::from(self.limits.factor) < 1 << (func[counter.basic].ty.bits() - 1);
         let is_defined = |operand| !may_be_undef(operand, &self.undefined);
-        if approach(counter).is_none()
-            || !has_room
+        if self.has_room(the_loop, counter) != Some(true)
             || ![counter.basic.into(), counter.bound(func)].into_iter().all(is_defined)
         {
             reasons.push(Reason::new(&MAY_WRAP, facts![counter.test]));
@@ -216,6 +214,21 @@ impl Planner<'_> {
         reasons
             .extend(self.earlier_count(the_loop, counter).map(|count| Reason::new(&LEFTOVER, facts![count])));
         reasons
+    }
+
+    /// The counter moves towards its bound, and constants do not rule out a group of trips before that. With a
+    /// constant start too, the trips would be known unless it wrapped.
+    fn has_room(&self, the_loop: &Loop, counter: &Counter) -> Option<bool> {
+        let (func, ty, (_, strictly)) = (self.func, self.func[counter.basic].ty, approach(counter)?);
+        let number = |sum: Option<Sum>| sum?.as_number();
+        let fits = u64::from(self.limits.factor) < 1 << (ty.bits() - 1);
+        let Some(bound) = number(self.inductions.sums.of(func, counter.bound(func))) else {
+            return Some(fits);
+        };
+        let limit = bound.wrapping_sub(counter.stride.wrapping_mul((self.limits.factor - 1).into()));
+        let is_exact =
+            strictly.apply(&[limit, bound].map(|side| Const::int(ty, side)), Type::BOOL).ok()?.bits == 1;
+        Some(fits && is_exact && number(self.inductions.start(func, the_loop, counter.basic)).is_none())
     }
 
     /// A value of an earlier loop that the counter starts from. This keeps the loop that does the rest from
