@@ -4,6 +4,11 @@ use super::{Body, named};
 
 const CELLS: usize = 8;
 
+/// Callees whose effects the alias analysis has to see through.
+pub const ACCESSORS: &str = "fn fetch(p: ptr<i64>) -> i64 { ret load(p) }
+fn bump(p: ptr<i64>, by: i64) { store(p, add(load(p), by)) }
+";
+
 impl Body<'_> {
     /// It stays in one block of the function's shape, under labels of its own.
     pub(super) fn loop_nest(&mut self) {
@@ -12,7 +17,9 @@ impl Body<'_> {
         let (made, value) = (self.pick("alloc alloc slot"), self.expression("i64", 1));
         self.lines.push(format!("{row} = {made}<i64>({CELLS})\n{known} = xor({value}, load(heap))"));
         self.lines.extend((0..CELLS).map(|at| format!("store(ptradd({row}, {at}), {at})")));
+        self.lines.push("bytes = alloca(32)".into());
         self.counted_loop(&row, &known, 0);
+        self.lines.push("print(load<i64>(bytes))".into());
         let shown = self.rng.usize(0..CELLS);
         self.lines.push(format!("print(load(ptradd({row}, {shown})))"));
         self.lines.extend((made == "alloc").then(|| format!("free({row})")));
@@ -80,7 +87,25 @@ impl Body<'_> {
             _ => format!("ptradd({row}, {})", self.rng.usize(0..2)),
         };
         let (place, other) = (address(), address());
-        let (line, number) = match self.rng.usize(0..14) {
+        let (line, number) = match self.rng.usize(0..18) {
+            12 => (format!("call bump({place}, {index})"), format!("call fetch({other})")),
+            13 => (String::new(), format!("add(call fetch({place}), load({other}))")),
+            14 => {
+                let line = format!("at{here} = and({index}, 3)\nprint(load(ptradd({row}, at{here})))");
+                (line, format!("load(ptradd({row}, add(at{here}, 1)))"))
+            }
+            15 => {
+                let mut access = || {
+                    let (ty, moving) =
+                        (self.pick("i64 i32 i32 i8"), if self.one_in(4) { index } else { known });
+                    (ty, format!("offset(bytes, and({moving}, 1) * 8, {})", self.pick("0 0 3 4")))
+                };
+                let ((stored, to), (loaded, from)) = (access(), access());
+                (
+                    format!("store<{stored}>({to}, cast<{stored}>({index}))"),
+                    format!("cast<i64>(load<{loaded}>({from}))"),
+                )
+            }
             0 if depth == 0 => {
                 self.counted_loop(row, known, 1);
                 return known.into();

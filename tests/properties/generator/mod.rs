@@ -32,7 +32,7 @@ pub fn program(rng: &mut Rng) -> String {
         text.extend((index == 0).then(|| body.declarations()));
         text += &body.function();
     }
-    text
+    text + loops::ACCESSORS
 }
 
 fn named(name: impl Into<String>, ty: impl Into<String>) -> Named {
