@@ -9,17 +9,20 @@
 //! A short loop with a known number of trips goes altogether. A longer one does several trips for each test. If
 //! the number is not known, a fast loop runs while enough trips are left, and the original finishes the rest.
 
-use cranelift_entity::EntitySet;
+mod copies;
 
-use super::arithmetic::Arithmetic;
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
+use self::copies::{Unrolling, approach};
 use super::certainty::may_be_undef;
 use super::rotate;
-use super::surgery::{self, HAS_TRY, TOO_LARGE, Twin};
+use super::surgery::{self, HAS_TRY, TOO_LARGE};
 use crate::analysis::{Counter, Inductions, Loop, Nest, Sum, maybe_undefined};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::{Options, Pass, Setting, Work};
-use crate::trace::{Editor, Fact, Flow, Reason, Rewrite, Rule};
+use crate::trace::{Editor, Fact, Flow, Reason, Rule};
 
 pub const PASS: Pass = Pass {
     name: "unroll",
@@ -81,8 +84,7 @@ const WIDE_STRIDE: Rule =
     Rule::remark("wide-stride", "{counter} goes by {stride}, as in a loop that is unrolled already");
 const MAY_WRAP: Rule =
     Rule::remark("may-wrap", "{test} may not end the count before it wraps or meets undef");
-const LEFTOVER: Rule =
-    Rule::remark("leftover", "it goes on from {count} in an earlier loop, so it is likely to be short");
+const LEFTOVER: Rule = Rule::remark("leftover", "it only finishes what the unrolled loop of {fast} leaves");
 
 struct Limits {
     size: u32,
@@ -104,13 +106,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         body: options.number("body"),
     };
     let (func, factor) = (editor.func(), limits.factor);
-    let planner = Planner {
-        func,
-        nest: &nest,
-        inductions: Inductions::basic(func, &nest),
-        undefined: maybe_undefined(func, &nest.dominators),
-        limits,
-    };
+    let planner = Planner::new(func, &nest, limits);
     let innermost = nest.loops.iter().filter(|the_loop| the_loop.is_innermost);
     for (the_loop, plan) in innermost.map(|the_loop| (the_loop, planner.plan(the_loop))).collect::<Vec<_>>() {
         let header = the_loop.header;
@@ -152,9 +148,35 @@ struct Planner<'a> {
     inductions: Inductions<'a>,
     undefined: EntitySet<Value>,
     limits: Limits,
+    /// The loops that go by more than 1, by the source of their branch. Another loop from the same source does
+    /// the rest of one of these, and unrolling it in turn would never end.
+    fast_loops: FxHashMap<u32, Block>,
 }
 
-impl Planner<'_> {
+fn source_of(func: &Function, counter: &Counter) -> u32 {
+    func[func.terminator(counter.exit.from)].span.start
+}
+
+impl<'a> Planner<'a> {
+    fn new(func: &'a Function, nest: &'a Nest, limits: Limits) -> Self {
+        let (inductions, mut fast_loops) = (Inductions::basic(func, nest), FxHashMap::default());
+        for the_loop in nest.loops.iter().filter(|the_loop| the_loop.is_innermost) {
+            let wide = inductions
+                .counters(func, the_loop)
+                .into_iter()
+                .filter(|counter| counter.stride.unsigned_abs() > 1);
+            fast_loops.extend(wide.map(|counter| (source_of(func, &counter), the_loop.header)));
+        }
+        Self {
+            func,
+            nest,
+            inductions,
+            undefined: maybe_undefined(func, &nest.dominators),
+            limits,
+            fast_loops,
+        }
+    }
+
     fn plan(&self, the_loop: &Loop) -> Result<(Counter, Plan), Vec<Reason>> {
         let (func, limits) = (self.func, &self.limits);
         let (size, mut reasons) = surgery::measure(func, self.nest.blocks(the_loop));
@@ -211,8 +233,9 @@ impl Planner<'_> {
         {
             reasons.push(Reason::new(&MAY_WRAP, facts![counter.test]));
         }
-        reasons
-            .extend(self.earlier_count(the_loop, counter).map(|count| Reason::new(&LEFTOVER, facts![count])));
+        let fast =
+            self.fast_loops.get(&source_of(func, counter)).filter(|_| counter.stride.unsigned_abs() == 1);
+        reasons.extend(fast.map(|&fast| Reason::new(&LEFTOVER, facts![fast])));
         reasons
     }
 
@@ -229,164 +252,5 @@ impl Planner<'_> {
         let is_exact =
             strictly.apply(&[limit, bound].map(|side| Const::int(ty, side)), Type::BOOL).ok()?.bits == 1;
         Some(fits && is_exact && number(self.inductions.start(func, the_loop, counter.basic)).is_none())
-    }
-
-    /// A value of an earlier loop that the counter starts from. This keeps the loop that does the rest from
-    /// being unrolled in turn.
-    fn earlier_count(&self, the_loop: &Loop, counter: &Counter) -> Option<Value> {
-        const MOST_VALUES: usize = 16;
-        let (func, mut values) = (self.func, vec![counter.basic]);
-        for next in 0..MOST_VALUES {
-            let value = *values.get(next)?;
-            let home = func.defining_block(value)?;
-            match self.nest.innermost(home) {
-                Some(other) if !self.nest.contains(other, the_loop.header) => return Some(value),
-                Some(outer) if outer.header == home && next > 0 => {}
-                _ if func[value].def == Def::Param(home) => {
-                    let index = func.param_place(value).1;
-                    let edges = self
-                        .nest
-                        .cfg
-                        .incoming(home)
-                        .iter()
-                        .filter(|edge| !self.nest.contains(the_loop, edge.from));
-                    for sum in edges
-                        .take(MOST_VALUES)
-                        .filter_map(|edge| self.inductions.sums.of(func, edge.args(func)[index]))
-                    {
-                        values.extend(sum.values());
-                    }
-                }
-                _ => {}
-            }
-        }
-        None
-    }
-}
-
-/// A comparison that implies the counter's own, and holds for all earlier counts if it holds for a later one;
-/// and its strict form.
-fn approach(counter: &Counter) -> Option<(Op, Op)> {
-    Some(match (counter.op, counter.stride > 0) {
-        (Op::Ne, true) => (Op::Lt, Op::Lt),
-        (Op::Ne, false) => (Op::Gt, Op::Gt),
-        (op @ (Op::Lt | Op::Le), true) => (op, Op::Lt),
-        (op @ (Op::Ult | Op::Ule), true) => (op, Op::Ult),
-        (op @ (Op::Gt | Op::Ge), false) => (op, Op::Gt),
-        (op @ (Op::Ugt | Op::Uge), false) => (op, Op::Ugt),
-        _ => return None,
-    })
-}
-
-struct Unrolling<'a> {
-    nest: &'a Nest,
-    the_loop: &'a Loop,
-    counter: Counter,
-}
-
-impl Unrolling<'_> {
-    /// Copies of the loop, before it. Each goes on to the next, and the last to the original, without the test.
-    fn chain(&self, edit: &mut Rewrite, count: u32) -> Vec<Twin> {
-        let (blocks, header) = (self.nest.blocks(self.the_loop), self.the_loop.header);
-        let mut ways_in = surgery::entries(edit, self.nest, self.the_loop);
-        surgery::close(edit, self.nest, blocks);
-        let mut twins = Vec::new();
-        for _ in 0..count {
-            let twin = Twin::new(edit, blocks, Some(header));
-            ways_in.iter().for_each(|&edge| surgery::redirect(edit, edge, twin.of(header)));
-            let (branch, onward) = twin.edge(edit.func(), self.counter.onward());
-            ways_in = self.the_loop.back_edges.iter().map(|&edge| twin.edge(edit.func(), edge)).collect();
-            ways_in.iter_mut().filter(|edge| edge.0 == branch).for_each(|edge| edge.1 = 0);
-            surgery::decide(edit, branch, onward);
-            twins.push(twin);
-        }
-        ways_in.iter().for_each(|&edge| surgery::redirect(edit, edge, header));
-        twins
-    }
-
-    fn bind(&self, edit: &mut Rewrite, twins: &[Twin]) {
-        twins.iter().for_each(|twin| surgery::bind_params(edit, twin.of(self.the_loop.header)));
-    }
-
-    fn wholly(&self, edit: &mut Rewrite, trips: u32) {
-        let twins = self.chain(edit, trips - 1);
-        let (branch, exit) = surgery::edge_at(edit.func(), self.counter.exit);
-        surgery::decide(edit, branch, exit);
-        self.bind(edit, &twins);
-    }
-
-    fn by_factor(&self, edit: &mut Rewrite, peeled: u32, factor: u32) {
-        let twins = self.chain(edit, peeled + factor - 1);
-        for &edge in &self.the_loop.back_edges {
-            surgery::redirect(
-                edit,
-                surgery::edge_at(edit.func(), edge),
-                twins[peeled as usize].of(self.the_loop.header),
-            );
-        }
-        self.bind(edit, &twins);
-    }
-
-    /// With `ahead` the distance of `factor - 1` trips, the fast loop goes on while the count is short of
-    /// `bound - ahead`. It is entered only if that subtraction does not wrap.
-    fn with_rest(&self, edit: &mut Rewrite, factor: u32) {
-        let (Counter { basic, offset, stride, bound_at, .. }, header) = (self.counter, self.the_loop.header);
-        let (op, strictly) = approach(&self.counter).expect("the plan checked it");
-        let (ty, bound) = (edit.func()[basic].ty, self.counter.bound(edit.func()));
-        let ahead = Operand::from(Const::int(ty, stride * i64::from(factor - 1)));
-        let entry = surgery::preheader(edit, self.nest, self.the_loop);
-
-        let mut before = Arithmetic { edit, before: entry };
-        // Closing an earlier loop may have made the bound a φ of this header.
-        let (start, bound) = (before.on_entry(basic), before.on_entry(bound));
-        let count = before.binary(Op::Add, start, Const::int(ty, offset.wrapping_sub(stride)).into());
-        let reach = count.constant().map(|_| before.binary(Op::Add, count, ahead));
-        let has_room =
-            match reach.filter(|&reach| before.binary(strictly, count, reach) == Const::bool(true).into()) {
-                Some(reach) => before.binary(op, reach, bound),
-                None => {
-                    let limit = before.binary(Op::Sub, bound, ahead);
-                    let (is_short, is_exact) =
-                        (before.binary(op, count, limit), before.binary(strictly, limit, bound));
-                    before.binary(Op::And, is_short, is_exact)
-                }
-            };
-        let slow = edit.func()[entry].edges[0].clone();
-
-        let mut twins = self.chain(edit, factor - 1);
-        let last = Twin::new(edit, self.nest.blocks(self.the_loop), Some(header));
-        let into_last = twins[twins.len() - 1].edge(edit.func(), self.counter.onward()).0;
-        surgery::redirect(edit, (into_last, 0), last.of(header));
-        let fast = twins[0].of(header);
-        let into_fast = surgery::funnel(edit, &[(entry, 0)], fast);
-        let limit = Arithmetic { edit, before: into_fast }.binary(Op::Sub, bound, ahead);
-        let InstData { edges, span, .. } = edit.func()[entry].clone();
-        edit.replace(entry, InstData::new(Op::Br, [has_room], span).going([edges[0].clone(), slow]));
-
-        // The last copy's own test is needed only once the fast loop has ended.
-        let (branch, onward) = last.edge(edit.func(), self.counter.onward());
-        let InstData { args, edges, span, .. } = edit.func()[branch].clone();
-        let test = edit
-            .func()
-            .defining_inst(args[0].value().expect("it is a test's result"))
-            .expect("it is a test's result");
-        let (latch, rest) =
-            (last.of(self.counter.exit.from), surgery::block_named_after(edit, "rest", header, Some(header)));
-        edit.move_to(branch, rest, None);
-        surgery::redirect(edit, (branch, onward), header);
-        let again = Edge { to: fast, args: edges[onward as usize].args.clone() };
-        let round = edit.insert(
-            latch,
-            None,
-            InstData::new(Op::Br, args.clone(), span).going([again, Edge::bare(rest)]),
-        );
-        let tested = edit.func()[test].args[1 - bound_at];
-        let is_short = edit.compute_before(round, op, [tested, limit], Type::BOOL);
-        edit.set_operand(round, Slot::arg(0), is_short);
-        if edit.func()[edit.func()[test].results[0]].reads == 1 {
-            edit.move_to(test, rest, Some(branch));
-        }
-        twins.push(last);
-        self.bind(edit, &twins);
     }
 }
