@@ -112,6 +112,23 @@ fn benchmarks_keep_output_and_count_when_printed_and_read_back() {
 
 #[test]
 #[ignore = "needs PASSWALK_BRIL_CORPUS"]
+fn benchmarks_keep_their_output_when_exported() {
+    for program in programs("benchmarks") {
+        let source = fs::read_to_string(&program).unwrap();
+        let arguments: Vec<&str> = passwalk::formats::arguments_comment(&source).split_whitespace().collect();
+        for (pipeline, emit) in [("", "bril"), ("max", "bril"), ("max", "bril-json")] {
+            let exported = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("exported.{emit}"));
+            fs::write(&exported, passwalk("opt", &program, &["-p", pipeline, "--emit", emit]).stdout)
+                .unwrap();
+            let output = passwalk("run", &exported, &[&["--"], &arguments[..]].concat());
+            assert!(output.status.success(), "{program:?} under `{pipeline}`: {}", text(&output.stderr));
+            assert_eq!(text(&output.stdout), beside(&program, "out"), "{program:?} under `{pipeline}`");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PASSWALK_BRIL_CORPUS"]
 fn run_tests_give_their_output() {
     for program in programs("tests/run") {
         for pipeline in ["", "max"] {

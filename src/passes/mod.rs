@@ -8,6 +8,8 @@ mod data;
 mod driver;
 mod effects;
 mod inlining;
+mod interprocedural;
+mod local;
 mod loops;
 mod memory;
 mod options;
@@ -31,6 +33,8 @@ use crate::trace::{Editor, Flow, Rule};
 
 pub const PASSES: &[Pass] = &[
     control::dominators::PASS,
+    local::lvn::PASS,
+    local::tdce::PASS,
     ssa::PASS,
     sroa::PASS,
     scalar::copy_prop::PASS,
@@ -38,7 +42,12 @@ pub const PASSES: &[Pass] = &[
     scalar::sccp::PASS,
     scalar::gvn::PASS,
     scalar::dce::PASS,
+    scalar::adce::PASS,
+    scalar::sink::PASS,
     control::simplify_cfg::PASS,
+    control::jump_thread::PASS,
+    control::short_circuit::PASS,
+    control::tail_duplicate::PASS,
     scalar::reassociate::PASS,
     memory::alias::PASS,
     memory::forward_loads::PASS,
@@ -52,6 +61,9 @@ pub const PASSES: &[Pass] = &[
     loops::indvars::PASS,
     inlining::inline::PASS,
     inlining::bindings::PASS,
+    interprocedural::tail_recursion::PASS,
+    interprocedural::ipcp::PASS,
+    interprocedural::unused_functions::PASS,
     data::split_types::PASS,
     data::prune_constructors::PASS,
     data::deep_flatten::PASS,
@@ -68,7 +80,11 @@ pub const PRESETS: &[(&str, &str)] = &[
     ("llvm-like", "ssa,copy-prop,sccp,fold,simplify-cfg,gvn,licm,dce,simplify-cfg"),
     (
         "max",
-        "ssa,repeat(inline,split-types,prune-constructors,deep-flatten,flatten-params,copy-prop,sccp,fold,gvn,dce,simplify-cfg)",
+        "ssa,\
+         repeat(tail-recursion,ipcp,inline,split-types,prune-constructors,deep-flatten,flatten-params,\
+         copy-prop,sccp,fold,gvn,dce,simplify-cfg,short-circuit,jump-thread),\
+         unused-functions,adce,rotate,licm,repeat(copy-prop,sccp,fold,gvn,dce,simplify-cfg,jump-thread),\
+         sink,tail-duplicate,repeat(copy-prop,fold,gvn,dce,simplify-cfg)",
     ),
 ];
 

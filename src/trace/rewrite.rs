@@ -93,6 +93,16 @@ impl Rewrite<'_> {
         self.apply(Edit::DetachInst(inst));
     }
 
+    /// Removes an instruction whose results only dead code still reads. That code gets `undef`.
+    pub fn discard(&mut self, inst: Inst) {
+        for result in self.func()[inst].results.clone() {
+            if !self.func().is_var(result) {
+                self.replace_uses(result, Operand::Undef(self.func()[result].ty));
+            }
+        }
+        self.remove(inst);
+    }
+
     /// Before another instruction, or last in the block.
     pub fn move_to(&mut self, inst: Inst, block: Block, before: Option<Inst>) {
         self.apply(Edit::DetachInst(inst));

@@ -1,6 +1,7 @@
 //! Properties over seeded random programs and pipelines. `PASSWALK_SEEDS=from..to` picks other seeds.
 
 mod borrows;
+mod bril;
 mod dataflow;
 mod generator;
 mod graphs;
@@ -52,7 +53,9 @@ fn cases(share: usize) -> impl Iterator<Item = Case> {
 fn pipeline(rng: &mut Rng, depth: usize) -> Vec<Stage> {
     let stage = |_| {
         if depth < 2 && rng.usize(0..12) == 0 {
-            return Stage { body: pipeline(rng, depth + 1), ..Stage::new("repeat") };
+            // Some passes undo each other, as `ssa` and `out-of-ssa` do, and would use up every round.
+            let options = vec![("rounds".into(), "2".into())];
+            return Stage { body: pipeline(rng, depth + 1), options, ..Stage::new("repeat") };
         }
         let pass = rng.choice(PASSES).unwrap();
         let chosen = pass

@@ -1,6 +1,7 @@
 //! The engine and the command line, as their users meet them. One binary, so that it links once.
 
 mod borrows;
+mod bril_export;
 mod bytes;
 mod calling;
 mod cli;

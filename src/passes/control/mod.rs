@@ -2,5 +2,8 @@
 
 pub mod branches;
 pub mod dominators;
+pub mod jump_thread;
 pub mod remove_empty_blocks;
+pub mod short_circuit;
 pub mod simplify_cfg;
+pub mod tail_duplicate;

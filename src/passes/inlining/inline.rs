@@ -18,6 +18,9 @@ use super::policy::{self, Body, DEFAULT_BUDGET, Obstacle};
 use crate::analysis::{CallGraph, Cfg};
 use crate::facts;
 use crate::ir::*;
+use crate::passes::interprocedural::unused_functions::{
+    Mentions, UNUSED, count_mentions, remove_if_unnamed, remove_unnamed,
+};
 use crate::passes::{Lens, Options, Pass, Setting, Work};
 use crate::trace::{Editor, Fact, Flow, Kind, Rule};
 
@@ -76,7 +79,6 @@ const SMALL: Rule = Rule::rewrite(
     "small",
     "{callee} has {size}, within the budget of {budget}, so a copy takes the place of {call}.",
 );
-const UNUSED: Rule = Rule::rewrite("unused", "Nothing names {item}, and it is not exported, so it goes.");
 const UNKNOWN_CLOSURE: Rule = Rule::remark(
     "unknown-closure",
     "{call} stays: this pass cannot trace {closure} back to a function and its captures.",
@@ -125,19 +127,14 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         }
     }
     let calls = CallGraph::new(editor.module());
-    let mut inliner =
-        Inliner { options, calls: &calls, mentions: SecondaryMap::new(), bodies: SecondaryMap::new() };
-    editor.module().items().for_each(|func| inliner.mentions[func] = calls.mentions(func).len());
+    let mentions = count_mentions(editor.module(), &calls);
+    let mut inliner = Inliner { options, calls: &calls, mentions, bodies: SecondaryMap::new() };
     for &func in calls.callees_first() {
         if !editor.module()[func].removed {
             inliner.inline_into(editor, func)?;
         }
     }
-    let mut pending = calls.callees_first().to_vec();
-    while let Some(func) = pending.pop() {
-        pending.extend(inliner.remove_if_unused(editor, func)?);
-    }
-    Ok(())
+    remove_unnamed(editor, &calls, &mut inliner.mentions)
 }
 
 /// Code that never runs is left out: it may use its values in a circle, which no body can be put into.
@@ -185,8 +182,7 @@ fn call_directly(editor: &mut Editor, call: Inst) -> Flow<bool> {
 struct Inliner<'p> {
     options: &'p Options,
     calls: &'p CallGraph,
-    /// How many instructions name each function or global now.
-    mentions: SecondaryMap<Func, usize>,
+    mentions: Mentions,
     bodies: SecondaryMap<Func, Option<Body>>,
 }
 
@@ -228,7 +224,7 @@ impl Inliner<'_> {
                 pending.extend((op.inner() == Op::Apply && is_inlinable(op)).then_some((inst, depth + 1)));
             }
             self.mentions[callee] -= 1;
-            self.remove_if_unused(editor, callee)?;
+            remove_if_unnamed(editor, callee, &mut self.mentions)?;
         }
         self.bodies[caller] = None;
         Ok(())
@@ -272,24 +268,6 @@ impl Inliner<'_> {
             _ if once => (&CALLED_ONCE, facts![call, callee, size].into()),
             _ => (&SMALL, facts![callee, size, budget, call].into()),
         }
-    }
-
-    /// A global goes only if computing its value does nothing else. Returns what has lost a mention.
-    fn remove_if_unused(&mut self, editor: &mut Editor, id: Func) -> Flow<Vec<Func>> {
-        let (module, func) = (editor.module(), &editor.module()[id]);
-        if self.mentions[id] > 0
-            || func.is_public()
-            || func.removed
-            || (func.is_global() && !globals::is_trivial(module, id))
-        {
-            return Ok(Vec::new());
-        }
-        let named: Vec<Func> = func.all_insts().filter_map(|inst| func[inst].op.target()).collect();
-        if !editor.focus(id).offer(&UNUSED, facts![id], |edit| edit.remove_function())? {
-            return Ok(Vec::new());
-        }
-        named.iter().for_each(|&target| self.mentions[target] -= 1);
-        Ok(named)
     }
 }
 

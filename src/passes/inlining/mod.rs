@@ -8,4 +8,5 @@ pub mod inline;
 mod policy;
 
 pub use bodies::copy_blocks;
+pub use globals::is_trivial as is_trivial_global;
 pub use policy::summary;

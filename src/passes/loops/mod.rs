@@ -7,6 +7,6 @@ pub mod indvars;
 pub mod licm;
 pub mod rotate;
 pub mod strength_reduce;
-mod surgery;
+pub mod surgery;
 pub mod unroll;
 pub mod unswitch;

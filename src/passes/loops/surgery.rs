@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Incoming, Loop, Nest};
 use crate::facts;
 use crate::ir::*;
-use crate::trace::{Reason, Rewrite, Rule};
+use crate::trace::{Fact, Reason, Rewrite, Rule};
 
 /// An edge, as its terminator and its place there.
 pub type EdgeAt = (Inst, u32);
@@ -26,7 +26,7 @@ pub fn measure(func: &Function, blocks: &[Block]) -> (u32, Vec<Reason>) {
 }
 
 pub fn over_limit(size: u64, limit: u32) -> Option<Reason> {
-    let count = crate::trace::Fact::Count(size.try_into().unwrap_or(u32::MAX), &"instruction");
+    let count = Fact::Count(size.try_into().unwrap_or(u32::MAX), &"instruction");
     (size > limit.into()).then(|| Reason::new(&TOO_LARGE, facts![count, limit as usize]))
 }
 
@@ -39,6 +39,12 @@ pub fn entries(edit: &Rewrite, nest: &Nest, the_loop: &Loop) -> Vec<EdgeAt> {
 
 pub fn edge_at(func: &Function, edge: Incoming) -> EdgeAt {
     (func.terminator(edge.from), edge.edge)
+}
+
+pub fn listed(func: &Function, edges: &[EdgeAt]) -> Fact {
+    let fact =
+        |&(inst, index): &EdgeAt| Some(Fact::Edge(func.block_of(inst)?, func[inst].edges[index as usize].to));
+    Fact::list(edges.iter().filter_map(fact))
 }
 
 pub fn redirect(edit: &mut Rewrite, (inst, index): EdgeAt, to: Block) {
@@ -155,6 +161,13 @@ pub fn close(edit: &mut Rewrite, nest: &Nest, region: &[Block]) {
             edit.set_operand(user, slot, phi.into());
         }
     }
+}
+
+/// Sends some of the edges into a block to a copy of it, which it returns. The block must be closed.
+pub fn copy_for(edit: &mut Rewrite, block: Block, edges: &[EdgeAt]) -> Block {
+    let copy = Twin::new(edit, &[block], Some(block)).of(block);
+    edges.iter().for_each(|&edge| redirect(edit, edge, copy));
+    copy
 }
 
 /// A copy of some blocks. Its edges stay within it where the originals' stay among themselves.

@@ -13,7 +13,7 @@ use crate::trace::{Editor, Flow, Rule};
 
 pub const COALESCE: Rule = Rule::rewrite(
     "coalesce",
-    "{gone} and {kept} are never live at the same time, so both become the var {kept}, and {copy} goes.",
+    "{copy} goes: {gone} and {kept} are never live at the same time, so both become the var {kept}.",
 );
 pub const SELF_COPY: Rule =
     Rule::rewrite("self-copy", "Both sides of {copy} have become one var, so it goes.");
@@ -52,7 +52,7 @@ pub fn run(editor: &mut Editor, cfg: &Cfg, mut copies: Vec<Inst>) -> Flow {
         let func = editor.func();
         let (var, source) = (func[copy].results[0], func[copy].args[0].value().expect("it was chosen so"));
         if var == source {
-            editor.rewrite(&SELF_COPY, facts![copy], |edit| edit.remove(copy))?;
+            editor.offer(&SELF_COPY, facts![copy], |edit| edit.remove(copy))?;
             continue;
         }
         if let Some(position) = live.ranges[var].overlap(&live.ranges[source]) {
@@ -64,7 +64,7 @@ pub fn run(editor: &mut Editor, cfg: &Cfg, mut copies: Vec<Inst>) -> Flow {
             (params.contains(value), func.is_var(value), func[value].reads + func[value].assignments)
         };
         let (gone, kept) = if rank(source) > rank(var) { (var, source) } else { (source, var) };
-        editor.rewrite(&COALESCE, facts![gone, kept, copy], |edit| {
+        editor.offer(&COALESCE, facts![copy, gone, kept], |edit| {
             edit.remove(copy);
             edit.set_def(kept, Def::Var);
             edit.replace_uses(gone, kept.into());

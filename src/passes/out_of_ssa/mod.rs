@@ -13,10 +13,13 @@
 mod coalesce;
 mod parallel;
 
+use parallel::Order;
+
 use crate::analysis::Cfg;
 use crate::facts;
 use crate::ir::*;
 use crate::passes::control::simplify_cfg::{BYPASS, bypass};
+use crate::passes::loops::surgery::block_named_after;
 use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Fact, Flow, Rewrite, Rule};
 
@@ -26,15 +29,19 @@ pub const PASS: Pass = Pass {
     idle: "There is no φ.",
     helped_by: &["ssa"],
     lens: None,
-    options: &[Setting::switch(
-        "coalesce",
-        "Give both sides of a copy one var, if they are never live together.",
-    )],
+    options: &[
+        Setting::switch("coalesce", "Give both sides of a copy one var, if they are never live together."),
+        Setting::safety(
+            "parallel-copy",
+            "The φs of a block all read their arguments before any is assigned.",
+        ),
+    ],
     rules: &[
         &SPLIT,
         &TO_VARS,
         &COPIES,
         &CYCLE,
+        &IN_TURN,
         &coalesce::COALESCE,
         &coalesce::SELF_COPY,
         &coalesce::INTERFERE,
@@ -59,6 +66,10 @@ const CYCLE: Rule = Rule::rewrite(
     "copy-cycle",
     "The edge {edge} assigns {vars} at once. The copies form a cycle, so a temporary first saves {saved}.",
 );
+const IN_TURN: Rule = Rule::rewrite(
+    "in-turn",
+    "The edge {edge} assigns {vars} one after another, even if a later copy needs what an earlier one overwrites.",
+);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let func = editor.func();
@@ -68,11 +79,12 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         for (branch, index) in editor.edges_into(join) {
             if is_critical(editor.func(), branch, index) {
                 let edge = Fact::Edge(home(editor.func(), branch), join);
-                editor.rewrite(&SPLIT, [edge], |edit| splits.push(split_edge(edit, branch, index)))?;
+                editor.offer(&SPLIT, [edge], |edit| splits.push(split_edge(edit, branch, index)))?;
             }
         }
         if !editor.edges_into(join).any(|(branch, index)| is_critical(editor.func(), branch, index)) {
-            editor.group(|editor| remove_phis(editor, join, &mut copies))?;
+            editor
+                .attempt(|editor| editor.group(|editor| remove_phis(editor, join, options, &mut copies)))?;
         }
     }
     if options.is_on("coalesce") && !copies.is_empty() {
@@ -94,15 +106,14 @@ pub fn split_edge(edit: &mut Rewrite, branch: Inst, index: u32) -> Block {
     let (func, from) = (edit.func(), home(edit.func(), branch));
     let (edge, span, next) =
         (func[branch].edges[index as usize].clone(), func[branch].span, func.next_block(from));
-    let name = edit.joined_name(func[from].name, func[edge.to].name);
-    let split = edit.add_block(name, span, next);
+    let split = block_named_after(edit, "to", edge.to, next);
     edit.insert(split, None, InstData::jump(edge, span));
     edit.set_edge(branch, index, Edge::bare(split));
     split
 }
 
 /// No edge into the block is critical.
-fn remove_phis(editor: &mut Editor, join: Block, copies: &mut Vec<Inst>) -> Flow {
+fn remove_phis(editor: &mut Editor, join: Block, options: &Options, copies: &mut Vec<Inst>) -> Flow {
     let phis = editor.func()[join].params.clone();
     let (mut vars, mut edges) = (Vec::new(), Vec::new());
     editor.rewrite(&TO_VARS, facts![join, Fact::list(phis.iter().copied())], |edit| {
@@ -117,10 +128,18 @@ fn remove_phis(editor: &mut Editor, join: Block, copies: &mut Vec<Inst>) -> Flow
         if moves.is_empty() {
             continue;
         }
-        let (func, order) = (editor.func(), parallel::order(&moves));
+        let (func, at_once) = (editor.func(), options.is_on("parallel-copy"));
+        let order =
+            if at_once { parallel::order(&moves) } else { Order { saved: Vec::new(), moves: moves.clone() } };
         let before = if func[jump].op.is_jump() { jump } else { func.first_inst(join).unwrap_or(jump) };
         let saved = (!order.saved.is_empty()).then(|| Fact::list(order.saved.iter().copied()));
-        let rule = if saved.is_some() { &CYCLE } else { &COPIES };
+        let rule = if saved.is_some() {
+            &CYCLE
+        } else if at_once {
+            &COPIES
+        } else {
+            &IN_TURN
+        };
         let facts = [Fact::Edge(home(func, jump), join), Fact::list(moves.iter().map(|&(var, _)| var))];
         editor.rewrite(rule, facts.into_iter().chain(saved), |edit| {
             copies.extend(order.insert(edit, before))

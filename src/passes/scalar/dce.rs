@@ -40,18 +40,18 @@ pub const PASS: Pass = Pass {
     run: &[Work::EachFunction(run), Work::Module(|editor, _| dead_params::remove(editor, sweep_function))],
 };
 
-const UNUSED: Rule =
+pub const UNUSED: Rule =
     Rule::rewrite("unused", "Nothing uses {inst}, and it neither prints nor stores, so it goes.");
-const NOP: Rule = Rule::rewrite("nop", "{inst} does nothing, so it goes.");
-const UNREAD_VAR: Rule =
+pub const NOP: Rule = Rule::rewrite("nop", "{inst} does nothing, so it goes.");
+pub const UNREAD_VAR: Rule =
     Rule::rewrite("unread-var", "{inst} assigns {var}, which nothing reads, so it goes.");
-const UNUSED_PHI: Rule = Rule::rewrite(
+pub const UNUSED_PHI: Rule = Rule::rewrite(
     "unused-phi",
     "Nothing uses the φ {phi} of {block}, so it goes, with what the edges pass to it.",
 );
-const UNREAD_OBJECT: Rule =
+pub const UNREAD_OBJECT: Rule =
     Rule::rewrite("unread-object", "{write} writes to {object}, which nothing else ever sees, so it goes.");
-const CYCLE: Rule =
+pub const CYCLE: Rule =
     Rule::rewrite("dead-cycle", "Nothing outside the cycle of {members} uses its values, so it goes.");
 const UNUSED_VAR: Rule = Rule::rewrite("unused-var", "Nothing assigns or reads the var {var}, so it goes.");
 const CALL_MAY_ACT: Rule = Rule::remark(
@@ -65,10 +65,19 @@ const VAR_IS_READ: Rule = Rule::remark(
 
 /// Something that can be needed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+pub enum Node {
     Inst(Inst),
     /// A φ or a var.
     Merge(Value),
+}
+
+impl From<Node> for Fact {
+    fn from(node: Node) -> Fact {
+        match node {
+            Node::Inst(inst) => inst.into(),
+            Node::Merge(merge) => merge.into(),
+        }
+    }
 }
 
 fn run(editor: &mut Editor, _: &Options) -> Flow {
@@ -92,7 +101,7 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
     Ok(())
 }
 
-fn sweep_function(editor: &mut Editor) -> Flow {
+pub fn sweep_function(editor: &mut Editor) -> Flow {
     // What a veto keeps is needed too, and so the marking starts again.
     let mut kept = Vec::new();
     'marking: loop {
@@ -108,7 +117,7 @@ fn sweep_function(editor: &mut Editor) -> Flow {
 }
 
 /// The writes to objects that are made here, and only ever written to.
-fn unread_writes(func: &Function, uses: &Uses) -> EntitySet<Inst> {
+pub fn unread_writes(func: &Function, uses: &Uses) -> EntitySet<Inst> {
     let mut unread = EntitySet::new();
     for made in func
         .all_insts()
@@ -127,14 +136,24 @@ fn unread_writes(func: &Function, uses: &Uses) -> EntitySet<Inst> {
     unread
 }
 
-struct Needs<'f> {
+pub struct Needs<'f> {
     func: &'f Function,
     cfg: Cfg,
     assignments: FxHashMap<Value, Vec<Inst>>,
 }
 
-impl Needs<'_> {
-    fn of(&self, node: Node, mut need: impl FnMut(Node)) {
+impl<'f> Needs<'f> {
+    pub fn new(func: &'f Function) -> Self {
+        let mut assignments: FxHashMap<Value, Vec<Inst>> = FxHashMap::default();
+        for inst in func.all_insts() {
+            for &var in func[inst].results.iter().filter(|&&result| func.is_var(result)) {
+                assignments.entry(var).or_default().push(inst);
+            }
+        }
+        Self { func, cfg: Cfg::new(func), assignments }
+    }
+
+    pub fn of(&self, node: Node, mut need: impl FnMut(Node)) {
         let func = self.func;
         let giver = |operand: Operand| match func[operand.value()?].def {
             Def::Result(inst) => Some(Node::Inst(inst)),
@@ -161,12 +180,9 @@ impl Needs<'_> {
 
 /// The dead code, with each cycle as one group, and users before what they use.
 fn dead_groups(func: &Function, uses: &Uses, kept: &[Node]) -> Vec<Vec<Node>> {
-    let mut needs = Needs { func, cfg: Cfg::new(func), assignments: FxHashMap::default() };
+    let needs = Needs::new(func);
     let (mut pending, unread) = (kept.to_vec(), unread_writes(func, uses));
     for inst in func.all_insts() {
-        for &var in func[inst].results.iter().filter(|&&result| func.is_var(result)) {
-            needs.assignments.entry(var).or_default().push(inst);
-        }
         pending.extend(
             (func[inst].op.info().effect == Effect::Acts && !unread.contains(inst))
                 .then_some(Node::Inst(inst)),
@@ -229,12 +245,6 @@ fn sweep(editor: &mut Editor, group: &[Node]) -> Flow {
                 None => editor.rewrite(&NOP, facts![inst], remove),
             }
         }
-        _ => {
-            let members = group.iter().map(|&node| match node {
-                Node::Inst(inst) => Fact::from(inst),
-                Node::Merge(phi) => phi.into(),
-            });
-            editor.rewrite(&CYCLE, [Fact::list(members)], remove)
-        }
+        _ => editor.rewrite(&CYCLE, [Fact::list(group.iter().copied())], remove),
     }
 }

@@ -1,5 +1,6 @@
 //! Passes about single values.
 
+pub mod adce;
 pub mod copy_prop;
 pub mod dce;
 mod dead_params;
@@ -8,6 +9,7 @@ pub mod gvn;
 mod identities;
 pub mod reassociate;
 pub mod sccp;
+pub mod sink;
 
 use crate::analysis::Cfg;
 use crate::ir::{Function, Inst};

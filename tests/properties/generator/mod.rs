@@ -130,6 +130,7 @@ impl Body<'_> {
             "var gas = {}\nheap = alloc<i64>(4)\ncell = slot<i64>(1)\nstore(cell, 7)",
             self.rng.usize(0..7)
         ));
+        self.lines.extend((self.index == 0).then(|| "print(call recur(gas, 1, 2))".into()));
         self.lines.extend((0..4).map(|offset| format!("store(ptradd(heap, {offset}), {offset})")));
         for index in 0..self.rng.usize(0..5) {
             let var = named(format!("x{index}"), self.world.any(self.rng));
@@ -254,6 +255,22 @@ impl Body<'_> {
         format!("{} = {call}", results.join(", "))
     }
 
+    /// It counts `n` down, and hands `step` on.
+    fn recursive_function(&mut self) -> String {
+        let call = format!("call recur(sub(n, 1), {}, step)", self.pick("x n add(x,step)"));
+        let result = match self.pick("id id add mul xor and sub") {
+            "id" => call,
+            op => format!("{op}({}, {call})", self.pick("x n step")),
+        };
+        format!(
+            "fn recur(n: i64, x: i64, step: i64) -> i64 {{\nbr and(gt(n, 0), {}(x, 9)), more, exit({})\n\
+             more:\n{}({result})\nexit(result: i64):\nret result\n}}\n",
+            self.pick("lt ne"),
+            self.pick("x 1 step"),
+            if self.one_in(3) { "jump exit" } else { "ret id" },
+        )
+    }
+
     fn address(&mut self) -> String {
         match self.rng.usize(0..12) {
             0 => format!("select({}, cell, heap)", self.expression("bool", 0)),
@@ -319,6 +336,7 @@ impl Body<'_> {
             }
             ("i64", 4) => format!("bitcast<i64>({})", self.expression("f64", depth)),
             ("f64", 4) => format!("bitcast<f64>({})", self.expression("i64", depth)),
+            ("i64", 10) if self.one_in(2) => format!("call recur(and({a}, 3), {b}, 2)"),
             ("i64", 9) => format!("call tiny({a}, {b})"),
             ("i64", 5) => format!("load({})", self.address()),
             ("bool", 3..6) => format!("{}({a}, {b})", self.pick("and or xor")),

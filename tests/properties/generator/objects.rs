@@ -158,6 +158,7 @@ impl Body<'_> {
         }
         lines.extend(world.shown.iter().map(|ty| format!("extern fn show(x: {ty})")));
         lines.push("fn tiny(a: i64, b: i64) -> i64 {\nret sub(a, b)\n}\n".into());
+        lines.push(self.recursive_function());
         lines.join("\n")
     }
 

@@ -9,7 +9,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{Draft, float, int};
-use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Visit};
+use crate::analysis::{Cfg, Dominators, Frequencies, Loops};
 use crate::ir::*;
 
 /// The blocks that hold a literal's `const`s, and how often they run together.
@@ -19,7 +19,7 @@ type Choice = (Vec<Block>, f64);
 const TOLERANCE: f64 = 1.0 + 1e-9;
 
 /// A copy of a literal is a `const` itself.
-fn literals(inst: &InstData) -> impl Iterator<Item = (Slot, Operand)> {
+pub fn literals(inst: &InstData) -> impl Iterator<Item = (Slot, Operand)> {
     inst.operands().filter(|(_, operand)| inst.op != Op::Copy && operand.value().is_none())
 }
 
@@ -29,19 +29,16 @@ impl Draft {
         let dominators = Dominators::new(&cfg);
         let frequencies = Frequencies::new(&self.func, &cfg, &Loops::new(&cfg, &dominators));
         let mut homes = choose_homes(&self.func, &dominators, &frequencies);
-        let mut holders: FxHashMap<Operand, Value> = FxHashMap::default();
-        for visit in dominators.walk() {
-            let Visit::Enter(block) = visit else { continue };
+        for &block in dominators.preorder() {
             let insts: Vec<Inst> = self.func.insts(block).collect();
             homes[block].sort_unstable();
             for &literal in &homes[block] {
-                let ty = self.func.type_of(literal);
-                let holder = *holders.entry(literal).or_insert_with(|| self.temporary(ty));
+                let holder = self.holder(literal);
                 self.insert_before(insts[0], InstData::copy(holder, literal, Span::default()));
             }
             for inst in insts {
                 for (slot, literal) in literals(&self.func[inst]).collect::<Vec<_>>() {
-                    self.func.replace_operand(inst, slot, holders[&literal].into());
+                    self.func.replace_operand(inst, slot, self.holders[&literal].into());
                 }
             }
         }

@@ -3,12 +3,15 @@
 //! Each function is copied, brought down to Bril's operations, given its constants, laid out and written.
 
 mod constants;
+mod handing;
 mod lower;
 mod order;
 mod refusals;
 mod write;
 
 pub use refusals::refusals;
+
+use rustc_hash::FxHashMap;
 
 use crate::ir::*;
 
@@ -21,11 +24,11 @@ pub enum Syntax {
 /// The module has no φ, and [`refusals`] finds nothing in it.
 pub fn export(module: &Module, syntax: Syntax) -> String {
     let mut writer = write::Writer::new(module, syntax);
-    for id in module.funcs() {
-        let mut draft = Draft { func: module[id].clone() };
-        draft.lower(module);
+    let mut drafts: Vec<_> = module.funcs().map(|id| (id, Draft::lowered(module, id))).collect();
+    handing::hand_constants_down(module, &mut drafts);
+    for (id, mut draft) in drafts {
         draft.place_constants();
-        writer.function(id, &draft.func, &order::blocks(&draft.func));
+        writer.function(id, &draft, &order::blocks(&draft.func));
     }
     writer.finish()
 }
@@ -33,9 +36,23 @@ pub fn export(module: &Module, syntax: Syntax) -> String {
 /// A function on its way to Bril, where any value may be assigned again.
 struct Draft {
     func: Function,
+    /// The var that holds each literal.
+    holders: FxHashMap<Operand, Value>,
 }
 
 impl Draft {
+    fn lowered(module: &Module, id: Func) -> Self {
+        let mut draft = Self { func: module[id].clone(), holders: FxHashMap::default() };
+        draft.lower(module);
+        draft
+    }
+
+    fn holder(&mut self, literal: Operand) -> Value {
+        let known = self.holders.get(&literal).copied();
+        let holder = known.unwrap_or_else(|| self.temporary(self.func.type_of(literal)));
+        *self.holders.entry(literal).or_insert(holder)
+    }
+
     fn temporary(&mut self, ty: Type) -> Value {
         let data = ValueData::new(Name::TEMPORARY, ty, Span::default());
         self.func.values.push(ValueData { anonymous: true, ..data })

@@ -1,12 +1,13 @@
 //! Writes functions that hold only what Bril has, as text or as JSON. No name or char in them needs escaping
 //! but by [`literal`].
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::iter::successors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Syntax;
+use super::{Draft, Syntax};
 use crate::formats::bril::opcodes::{opcode_for, scalar_name};
 use crate::ir::*;
 
@@ -80,15 +81,17 @@ impl<'m> Writer<'m> {
         }
     }
 
-    pub fn function(&mut self, id: Func, func: &Function, order: &[Block]) {
+    pub fn function(&mut self, id: Func, draft: &Draft, order: &[Block]) {
+        let func = &draft.func;
         (self.values, self.labels) = (Namer::new(), Namer::new());
-        let params: Vec<Typed> = func.params.iter().map(|&param| self.typed(func, param)).collect();
         // The user's names go first, so that they are not the ones to give way.
-        let results = || func.all_insts().flat_map(|inst| &func[inst].results);
-        results().filter(|&&result| !func[result].anonymous).for_each(|&result| _ = self.typed(func, result));
-        for &block in order {
-            func.insts(block).for_each(|inst| self.name_constant(func, &func[inst]));
+        let assigned = func.params.iter().chain(func.all_insts().flat_map(|inst| &func[inst].results));
+        assigned.filter(|&&value| !func[value].anonymous).for_each(|&value| _ = self.value(func, value));
+        for (&literal, &holder) in BTreeMap::from_iter(&draft.holders) {
+            let spelled = literal.constant().map(|constant| constant.to_string().replace('\'', ""));
+            self.values.name(holder, || format!("c{}", spelled.unwrap_or_default()));
         }
+        let params: Vec<Typed> = func.params.iter().map(|&param| self.typed(func, param)).collect();
         let falls = |at: usize, inst: &InstData| match inst.op {
             Op::Jump | Op::Fall => order.get(at + 1) == Some(&inst.edges[0].to),
             // `brilirs` cannot run an empty body.
@@ -114,14 +117,6 @@ impl<'m> Writer<'m> {
             Syntax::Text => text_function(&name, &params, result, &items),
             Syntax::Json => json_function(&name, &params, result, &items),
         });
-    }
-
-    fn name_constant(&mut self, func: &Function, inst: &InstData) {
-        if let (Some(holder), Some(&Operand::Const(constant))) = (inst.result(), inst.args.first())
-            && func[holder].anonymous
-        {
-            self.values.name(holder, || format!("c{constant}").replace('-', "_").replace('\'', ""));
-        }
     }
 
     fn function_name(&mut self, id: Func) -> String {
