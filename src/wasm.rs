@@ -177,6 +177,11 @@ impl Session {
         self.0.block_at(step, line).as_ref().map(plain).transpose()
     }
 
+    /// The whole tables of the step's pass and function: as they stand at the step, or finished.
+    pub fn tables(&mut self, step: u32, finished: bool, markup: Ts<Markup>) -> Js<String> {
+        Ok(self.0.tables_at(step, finished, markup.to_rust()?))
+    }
+
     /// The whole program at a step, as text.
     pub fn text(&mut self, step: u32, phi: bool) -> String {
         self.0.text(step, phi)

@@ -185,3 +185,24 @@ fn dominators_agree_with_the_course() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs PASSWALK_BRIL_CORPUS"]
+fn dataflow_agrees_with_the_course() {
+    for program in programs("tests/dataflow") {
+        for (analysis, extension) in
+            [("liveness", "live.out"), ("defined", "defined.out"), ("constants", "cprop.out")]
+        {
+            let ours = passwalk("analyze", &program, &[analysis]);
+            // The course writes `a: ?` for our `a = ⊥`, `True` for `true`, and `∅` for nothing.
+            let respelled = text(&ours.stdout).replace(" = ", ": ").replace('⊥', "?").replace("true", "True");
+            let expected = beside(&program, extension).replace('∅', "");
+            let words = |text: &str| text.split_whitespace().map(String::from).collect::<Vec<_>>();
+            assert_eq!(
+                words(respelled.strip_prefix("fn main").unwrap()),
+                words(&expected),
+                "{program:?} {analysis}"
+            );
+        }
+    }
+}

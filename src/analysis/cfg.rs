@@ -1,5 +1,8 @@
 //! Predecessors and reverse postorder.
 
+use std::collections::VecDeque;
+use std::iter::successors;
+
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
@@ -60,11 +63,11 @@ impl Cfg {
                 }
             }
         }
-        let successors = |block| if block == exit { ends.clone() } else { self.preds(block).collect() };
-        let rpo = reverse_postorder(exit, |block| successors(block).into_iter());
+        let targets = |block| if block == exit { ends.clone() } else { self.preds(block).collect() };
+        let rpo = reverse_postorder(exit, |block| targets(block).into_iter());
         let mut incoming: Edges = SecondaryMap::new();
         for &from in &rpo {
-            (0..).zip(successors(from)).for_each(|(edge, to)| incoming[to].push(Incoming { from, edge }));
+            (0..).zip(targets(from)).for_each(|(edge, to)| incoming[to].push(Incoming { from, edge }));
         }
         Self::numbered(incoming, SecondaryMap::new(), rpo)
     }
@@ -104,6 +107,26 @@ impl Cfg {
         self.rpo_numbers[block]
     }
 
+    /// A shortest path from the entry to `goal`. There is none if `avoided` dominates it.
+    pub fn path_avoiding(&self, avoided: Block, goal: Block) -> Option<Vec<Block>> {
+        let mut next: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+        let mut pending = VecDeque::from([goal]);
+        while let Some(block) = pending.pop_front() {
+            if block == avoided {
+                continue;
+            } else if block == self.rpo[0] {
+                return Some(successors(Some(block), |&block| next[block]).collect());
+            }
+            for pred in self.preds(block).filter(|&pred| pred != goal) {
+                if next[pred].is_none() {
+                    next[pred] = Some(block);
+                    pending.push_back(pred);
+                }
+            }
+        }
+        None
+    }
+
     pub fn is_reachable(&self, block: Block) -> bool {
         self.rpo_numbers[block].is_some()
     }
@@ -112,15 +135,15 @@ impl Cfg {
 /// Takes each block's last edge first, so that the order tends to follow the text.
 fn reverse_postorder<S: DoubleEndedIterator<Item = Block>>(
     entry: Block,
-    successors: impl Fn(Block) -> S,
+    targets: impl Fn(Block) -> S,
 ) -> Vec<Block> {
     let mut seen = EntitySet::new();
     let mut order = Vec::new();
-    let mut path = vec![(entry, successors(entry))];
+    let mut path = vec![(entry, targets(entry))];
     seen.insert(entry);
     while let Some((block, ahead)) = path.last_mut() {
         match ahead.rfind(|&next| seen.insert(next)) {
-            Some(next) => path.push((next, successors(next))),
+            Some(next) => path.push((next, targets(next))),
             None => {
                 order.push(*block);
                 path.pop();

@@ -121,6 +121,12 @@ impl Dominators {
         &self.preorder
     }
 
+    /// The tree, and then each unreachable block on its own.
+    pub fn walk_all(&self, func: &Function) -> Vec<Visit> {
+        let unreachable = func.blocks().filter(|&block| !self.dominates(block, block));
+        self.walk().chain(unreachable.flat_map(|block| [Visit::Enter(block), Visit::Leave(block)])).collect()
+    }
+
     pub fn walk(&self) -> impl Iterator<Item = Visit> {
         let mut ahead = self.preorder.iter().copied().peekable();
         let mut path: Vec<Block> = Vec::new();

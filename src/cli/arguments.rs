@@ -47,6 +47,12 @@ pub enum Command {
         /// Follow each step with its lasting name, as a lesson spells it
         #[arg(long, conflicts_with = "json")]
         names: bool,
+        /// Print the tables that the steps fill, in place of the steps
+        #[arg(long, value_enum, conflicts_with_all = ["json", "names"])]
+        table: Option<Table>,
+        /// With `--table`: only the tables of this step's pass and function, as they stand at it
+        #[arg(long, requires = "table")]
+        step: Option<u32>,
     },
     /// Verify each rewrite, run after each pass, and find the first wrong rewrite
     Check {
@@ -59,10 +65,16 @@ pub enum Command {
     Analyze {
         #[command(flatten)]
         input: Input,
-        /// cfg, rpo, dominators, dominator-tree, frontiers or loops
+        #[arg(help = passwalk::engine::ANALYSES.iter().map(|analysis| analysis.0).collect::<Vec<_>>().join(", "))]
         name: String,
         #[arg(long)]
         json: bool,
+        /// Print a table for each function
+        #[arg(long, value_enum, conflicts_with = "json")]
+        table: Option<Table>,
+        /// With `dominators`: print a path to the second block that avoids the first
+        #[arg(long, num_args = 2, value_names = ["A", "B"], conflicts_with_all = ["json", "table"])]
+        why_not: Option<Vec<String>>,
     },
     /// List the passes, their options and the presets
     Passes {
@@ -139,4 +151,12 @@ pub enum Emit {
     Svg,
     /// The exports, with the bodies that other units may inline
     Summary,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Table {
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
 }

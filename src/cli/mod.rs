@@ -1,5 +1,6 @@
 //! What each command prints.
 
+mod analyses;
 mod arguments;
 mod input;
 mod running;
@@ -61,12 +62,18 @@ pub fn execute(command: Command) -> Status {
     let outcome = match command {
         Command::Run { input, running, stats } => running::run(out, &input, &running, stats),
         Command::Opt { input, emit, phi } => opt(out, &input, emit, phi),
-        Command::Trace { input, json, names } => {
+        Command::Trace { input, table: Some(table), step, .. } => {
+            with_session(&input, |session| analyses::tables(out, session, table, step))
+        }
+        Command::Trace { input, json, names, .. } => {
             with_session(&input, |session| trace(out, session, json, names))
         }
         Command::Check { input, running } => running::check(out, &input, &running),
-        Command::Analyze { input, name, json } => {
-            with_session(&input, |session| analyze(out, session, &name, json))
+        Command::Analyze { input, name, why_not: Some(blocks), .. } => {
+            with_session(&input, |session| analyses::why_not(out, session, &name, &blocks))
+        }
+        Command::Analyze { input, name, json, table, .. } => {
+            with_session(&input, |session| analyses::result(out, session, &name, json, table))
         }
         Command::Passes { json } => passes(out, json),
         Command::Lesson { file } => lesson(out, &file),
@@ -149,20 +156,6 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool) -
         }
         if names {
             writeln!(out, "{:16}step: {}", "", session.spell_step(step))?;
-        }
-    }
-    Ok(())
-}
-
-fn analyze(out: &mut impl Write, session: &mut Session, name: &str, json: bool) -> Outcome {
-    let result = session.analyze(session.steps(), name).map_err(refuse)?;
-    if json {
-        return json_line(out, &result);
-    }
-    for (function, rows) in result {
-        writeln!(out, "fn {function}")?;
-        for (block, list) in rows {
-            writeln!(out, "{}", format!("  {block}: {}", list.join(", ")).trim_end())?;
         }
     }
     Ok(())

@@ -1,54 +1,135 @@
-//! The results of the CFG analyses, by name. Each gives every block of a function a list of blocks.
+//! The results of analyses, by name. Each gives the blocks of a function a list, or several named ones.
 
+use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
+use serde::Serialize;
 
-use super::Session;
-use crate::analysis::{Cfg, Dominators, Frontiers, Loops};
-use crate::ir::{Block, Function};
-use crate::words::did_you_mean;
+use super::{FactTable, Markup, Session};
+use crate::analysis::dataflow::{Bits, Constants, solve};
+use crate::analysis::{Cfg, Dominators, Frontiers, Loops, PostDominators};
+use crate::facts;
+use crate::ir::{Block, Func, Function, Module};
+use crate::passes::{Study, describe_constants};
+use crate::trace::{Fact, Wording};
+use crate::words::{did_you_mean, natural_key};
 
 /// By function, then by block.
-pub type AnalysisResult = IndexMap<String, IndexMap<String, Vec<String>>>;
+pub type AnalysisResult = IndexMap<String, IndexMap<String, Lists>>;
 
-type Rows = Vec<(Block, Vec<Block>)>;
-type Analysis = fn(&Function, &Cfg, &Dominators) -> Rows;
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Lists {
+    One(Vec<String>),
+    Named(IndexMap<&'static str, Vec<String>>),
+}
+
+/// Each list is a `Fact::Set`, after its name. A list on its own has an empty name.
+type Rows = Vec<(Block, Vec<(&'static str, Fact)>)>;
+
+pub struct Subject<'m> {
+    module: &'m Module,
+    id: Func,
+    func: &'m Function,
+    cfg: &'m Cfg,
+    tree: &'m Dominators,
+}
+
+type Analysis = fn(&Subject) -> Rows;
 
 pub const ANALYSES: &[(&str, Analysis)] = &[
-    ("cfg", |func, _, _| rows(func.blocks(), |block| func.edges(block).iter().map(|edge| edge.to))),
-    ("rpo", |func, cfg, _| vec![(func.entry(), cfg.rpo().to_vec())]),
-    ("dominators", |func, _, tree| rows(func.blocks(), |block| tree.chain(block))),
-    ("dominator-tree", |func, cfg, tree| inverted(func, cfg.rpo(), |block| tree.idom(block))),
-    ("frontiers", |func, cfg, tree| {
-        let frontiers = Frontiers::new(cfg, tree);
-        rows(func.blocks(), |block| frontiers.of(block).to_vec())
+    ("cfg", |of| of.rows(&|block| of.func.edges(block).iter().map(|edge| edge.to).collect())),
+    ("rpo", |of| vec![(of.func.entry(), vec![("", Fact::set(of.cfg.rpo().to_vec()))])]),
+    ("dominators", |of| of.rows(&|block| of.tree.chain(block).collect())),
+    ("dominator-tree", |of| of.inverted(&|block| of.tree.idom(block).into_iter().collect())),
+    ("frontiers", |of| {
+        let frontiers = Frontiers::new(of.cfg, of.tree);
+        of.rows(&|block| frontiers.of(block).to_vec())
     }),
-    ("loops", |func, cfg, tree| {
-        let loops = Loops::new(cfg, tree);
-        inverted(func, cfg.rpo(), |block| loops.around(block))
+    ("loops", |of| {
+        let loops = Loops::new(of.cfg, of.tree);
+        of.inverted(&|block| loops.around(block).collect())
             .into_iter()
-            .filter(|row| !row.1.is_empty())
+            .filter(|row| loops.is_header(row.0))
             .collect()
+    }),
+    ("loop-nesting", |of| {
+        let loops = Loops::new(of.cfg, of.tree);
+        of.rows(&|block| loops.around(block).collect())
+    }),
+    ("post-dominators", |of| {
+        let post = PostDominators::new(of.func, of.cfg);
+        of.rows(&|block| post.tree.chain(block).filter(|&later| later != post.exit()).collect())
+    }),
+    ("post-dominator-tree", |of| {
+        let post = PostDominators::new(of.func, of.cfg);
+        of.inverted(&|block| post.immediate(block).into_iter().collect())
+    }),
+    ("control-dependence", |of| {
+        let dependence = PostDominators::new(of.func, of.cfg).control_dependence();
+        of.rows(&|block| dependence.of(block).to_vec())
+    }),
+    ("liveness", |of| of.solved(&Study::liveness(of.module, of.id))),
+    ("reaching-definitions", reaching_definitions),
+    ("defined", defined),
+    ("available-expressions", |of| of.solved(&Study::available_expressions(of.module, of.id))),
+    ("very-busy-expressions", |of| of.solved(&Study::very_busy_expressions(of.module, of.id))),
+    ("constants", |of| {
+        let (solution, show) = (solve(&Constants(of.func), of.cfg), describe_constants(of.module, of.id));
+        of.sides(&|block| [solution.before(block), solution.after(block)].map(&show))
     }),
 ];
 
-fn rows<L: IntoIterator<Item = Block>>(
-    blocks: impl Iterator<Item = Block>,
-    list: impl Fn(Block) -> L,
-) -> Rows {
-    blocks.map(|block| (block, list(block).into_iter().collect())).collect()
+impl Subject<'_> {
+    fn rows(&self, list: &dyn Fn(Block) -> Vec<Block>) -> Rows {
+        self.func.blocks().map(|block| (block, vec![("", Fact::set(list(block)))])).collect()
+    }
+
+    /// Lists each reachable block under each of its owners.
+    fn inverted(&self, owners: &dyn Fn(Block) -> Vec<Block>) -> Rows {
+        let mut lists = SecondaryMap::<Block, Vec<Block>>::new();
+        for &member in self.cfg.rpo() {
+            owners(member).into_iter().for_each(|owner| lists[owner].push(member));
+        }
+        self.rows(&|block| lists[block].clone())
+    }
+
+    /// An unreachable block has no facts.
+    fn sides(&self, sets: &dyn Fn(Block) -> [Fact; 2]) -> Rows {
+        let reachable = self.func.blocks().filter(|&block| self.cfg.is_reachable(block));
+        reachable.map(|block| (block, ["in", "out"].into_iter().zip(sets(block)).collect())).collect()
+    }
+
+    fn solved(&self, study: &Study) -> Rows {
+        let solution = solve(&study.problem, self.cfg);
+        self.sides(&|block| [solution.before(block), solution.after(block)].map(|set| study.set(set)))
+    }
 }
 
-/// Lists each of `members` under each of its owners.
-fn inverted<L: IntoIterator<Item = Block>>(
-    func: &Function,
-    members: &[Block],
-    owners: impl Fn(Block) -> L,
-) -> Rows {
-    let mut lists: IndexMap<Block, Vec<Block>> = func.blocks().map(|block| (block, Vec::new())).collect();
-    for &member in members {
-        owners(member).into_iter().for_each(|owner| lists[&owner].push(member));
+/// Each block also says what its own definitions are called.
+fn reaching_definitions(of: &Subject) -> Rows {
+    let study = Study::reaching_definitions(of.module, of.id);
+    let mut rows = of.solved(&study);
+    let mut own = SecondaryMap::<Block, Vec<Fact>>::new();
+    for (definition, name) in study.definitions.iter().zip(&study.members) {
+        own[definition.block].push(Fact::code(facts![name.clone(), ": ", definition.variable]));
     }
-    lists.into_iter().collect()
+    rows.iter_mut().for_each(|(block, lists)| lists.push(("defines", Fact::set(own[*block].clone()))));
+    rows
+}
+
+/// The variables that some definition reaches.
+fn defined(of: &Subject) -> Rows {
+    let study = Study::reaching_definitions(of.module, of.id);
+    let (solution, wording) = (solve(&study.problem, of.cfg), Wording::about(of.module, of.id));
+    let variables = |set: &Bits| {
+        let variables = set.iter().map(|number| Fact::from(study.definitions[number].variable));
+        let mut named: Vec<(String, Fact)> =
+            variables.map(|variable| (wording.bare(&variable), variable)).collect();
+        named.sort_by(|a, b| natural_key(&a.0).cmp(&natural_key(&b.0)));
+        named.dedup();
+        Fact::set(named.into_iter().map(|(_, variable)| variable))
+    };
+    of.sides(&|block| [solution.before(block), solution.after(block)].map(variables))
 }
 
 impl Session {
@@ -60,14 +141,42 @@ impl Session {
         })?;
         let module = self.history.seek(step);
         let results = module.funcs().map(|id| {
-            let (func, cfg) = (&module[id], Cfg::new(&module[id]));
-            let name = |block: Block| module.names.show(func[block].name).to_string();
-            let rows = analysis(func, &cfg, &Dominators::new(&cfg)).into_iter();
-            (
-                module.func_name(id),
-                rows.map(|(block, list)| (name(block), list.into_iter().map(name).collect())).collect(),
-            )
+            let (func, cfg, wording) =
+                (&module[id], &Cfg::new(&module[id]), Wording::about(module, id).whole());
+            let words = |set: &Fact| match set {
+                Fact::Set(members) => members.iter().map(|member| wording.bare(member)).collect(),
+                _ => unreachable!("every list is a set"),
+            };
+            let row = |(block, lists): (Block, Vec<(&'static str, Fact)>)| {
+                let lists = match &lists[..] {
+                    [("", only)] => Lists::One(words(only)),
+                    named => Lists::Named(named.iter().map(|(name, set)| (*name, words(set))).collect()),
+                };
+                (wording.bare(&block.into()), lists)
+            };
+            let rows = analysis(&Subject { module, id, func, cfg, tree: &Dominators::new(cfg) });
+            (module.func_name(id), rows.into_iter().map(row).collect())
         });
         Ok(results.collect())
     }
+}
+
+/// A table for each function.
+pub fn analysis_tables(name: &str, result: &AnalysisResult, markup: Markup) -> String {
+    let set = |members: &Vec<String>| {
+        if members.is_empty() { "`∅`".into() } else { format!("`{{{}}}`", members.join(", ")) }
+    };
+    let table = |(function, rows): (&String, &IndexMap<String, Lists>)| {
+        let mut table = FactTable::default();
+        for (block, lists) in rows {
+            let (columns, cells): (Vec<&str>, Vec<String>) = match lists {
+                Lists::One(only) => (vec![name], vec![set(only)]),
+                Lists::Named(named) => named.iter().map(|(&column, members)| (column, set(members))).unzip(),
+            };
+            table.columns = [""].into_iter().chain(columns).map(String::from).collect();
+            table.rows.push([format!("`{block}`")].into_iter().chain(cells).collect());
+        }
+        (!rows.is_empty()).then(|| markup.write(&format!("`{name}` in `{function}`"), &table))
+    };
+    result.iter().filter_map(table).collect::<Vec<_>>().join("\n")
 }

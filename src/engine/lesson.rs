@@ -141,7 +141,8 @@ impl Reader {
             ("show", _) => set_switches(workspace, &words)?,
             ("step", _) => self.step = Some((number, value.into())),
             ("select", [function, block]) => {
-                workspace.selection = Some(Selection { function: function.clone(), block: block.clone() });
+                workspace.selection =
+                    Some(Selection { function: function.clone(), block: block.clone(), avoiding: None });
             }
             ("pick", [_, _] | [_, _, _, _]) => {
                 let name = |pair: &[String]| ValueName { function: pair[0].clone(), value: pair[1].clone() };
@@ -239,10 +240,11 @@ impl LessonPage {
         if !frame.shown {
             return Err("its step is hidden by `show` or `function`".into());
         }
-        let answers = self
-            .answer
-            .iter()
-            .map(|block| Selection { function: frame.function.clone(), block: block.clone() });
+        let answers = self.answer.iter().map(|block| Selection {
+            function: frame.function.clone(),
+            block: block.clone(),
+            avoiding: None,
+        });
         let before = step.saturating_sub(1);
         for (step, named) in answers.map(|named| (before, named)).chain(selection.map(|named| (step, named)))
         {

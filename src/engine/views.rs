@@ -118,6 +118,7 @@ pub struct Frame {
     pub tree: Extent,
     /// The selected block's dominators, frontier and loop, as a sentence. Absent if it is not in view.
     pub selected: Option<String>,
+    pub detour: Option<Detour>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -139,14 +140,36 @@ pub struct Told {
     pub lens: Option<Lens>,
 }
 
+/// "Why does that block not dominate the selected one?"
 #[derive(Debug, Serialize, Tsify)]
+pub struct Detour {
+    /// The blocks that it can be asked of.
+    pub choices: Vec<String>,
+    pub answer: Option<String>,
+}
+
+/// How a block or an edge stands out from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    /// The analysis has not come to it, or it is beside the point.
+    Faint,
+    Path,
+    /// The path goes round it.
+    Avoided,
+}
+
+#[derive(Debug, Default, Serialize, Tsify)]
 pub struct FactTable {
+    pub title: String,
+    /// A worklist, or the like.
+    pub status: Option<String>,
     pub columns: Vec<String>,
     /// The rows near the changed one. Each begins with its subject. Cells mark code with backticks.
     pub rows: Vec<Vec<String>>,
     pub omitted: u32,
-    /// The row and column that this step set.
-    pub changed: Option<(u32, u32)>,
+    /// The rows and columns that this step set.
+    pub changed: Vec<(u32, u32)>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -201,6 +224,8 @@ pub struct Line {
     pub note: Option<String>,
     /// The line of the source that it came from. Only the listing has it.
     pub source_line: Option<u32>,
+    /// What the analysis knows so far. In a node, a line without text is such a fact about its block.
+    pub fact: Option<String>,
 }
 
 /// A source line of a block that is related to the selected one.
@@ -230,6 +255,7 @@ pub struct Node {
     pub lines: Vec<Line>,
     pub mark: Option<Mark>,
     pub relation: Relation,
+    pub tone: Option<Tone>,
     pub unreachable: bool,
     pub loop_header: bool,
 }
@@ -245,6 +271,7 @@ pub struct Arrow {
     pub back: bool,
     /// An exception takes it.
     pub unwind: bool,
+    pub tone: Option<Tone>,
     pub mark: Option<Mark>,
 }
 

@@ -46,6 +46,9 @@ pub struct Show {
 pub struct Selection {
     pub function: String,
     pub block: String,
+    /// The block of which the user asks why it does not dominate this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub avoiding: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]

@@ -17,6 +17,7 @@ use tsify::Tsify;
 pub use bril::export::{Syntax, export as export_bril, refusals as bril_refusals};
 pub use lines::LineIndex;
 pub use literals::{parse_argument, unquote_bytes};
+pub use textbook::infix;
 
 use crate::ir::{Diagnostic, Module, Span};
 use lexer::{Lexer, Token};

@@ -5,6 +5,7 @@
 pub mod borrows;
 mod control;
 mod data;
+mod dataflow;
 mod driver;
 mod effects;
 mod inlining;
@@ -20,6 +21,7 @@ mod sroa;
 mod ssa;
 
 pub use data::split_types::tell_join;
+pub use dataflow::{Study, describe_constants};
 pub use driver::{Plan, Planned};
 pub use effects::MARKED;
 pub use inlining::summary;
@@ -32,7 +34,15 @@ use tsify::Tsify;
 use crate::trace::{Editor, Flow, Rule};
 
 pub const PASSES: &[Pass] = &[
+    control::leaders::PASS,
     control::dominators::PASS,
+    dataflow::DOMINATOR_SETS,
+    control::post_dominators::PASS,
+    dataflow::LIVENESS,
+    dataflow::REACHING_DEFINITIONS,
+    dataflow::AVAILABLE_EXPRESSIONS,
+    dataflow::VERY_BUSY_EXPRESSIONS,
+    dataflow::CONSTANTS,
     local::lvn::PASS,
     local::tdce::PASS,
     ssa::PASS,
@@ -116,4 +126,5 @@ pub enum Lens {
     Occurrences,
     Calls,
     Borrows,
+    PostDominators,
 }

@@ -24,6 +24,11 @@ impl Setting {
         Self { is_safety: true, ..Self::switch(name, summary) }
     }
 
+    /// Adds the steps that fill a pass's own tables.
+    pub const fn tables(summary: &'static str) -> Self {
+        Self::choice("tables", summary, &["off", "on"])
+    }
+
     /// The first choice is the default.
     pub const fn choice(name: &'static str, summary: &'static str, choices: &'static [&'static str]) -> Self {
         Self { name, summary, default: choices[0], choices, is_safety: false }

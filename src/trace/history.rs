@@ -74,8 +74,7 @@ impl Log {
             let (first_fact, first_edit) = (self.facts.len() as u32, self.edits.len() as u32);
             let (pending, answer) = (self.group_under_way, Answer::NotAsked);
             self.records.push(Record { rule, func, first_fact, first_edit, pending, answer });
-            self.facts
-                .extend(facts.into_iter().inspect(|fact| self.listed_facts += fact.items().len().max(1) - 1));
+            self.facts.extend(facts.into_iter().inspect(|fact| self.listed_facts += fact.size() - 1));
         }
         !self.cut_short
     }

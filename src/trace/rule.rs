@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Reason;
+use super::{Cell, Reason};
 use crate::analysis::Sum;
 use crate::analysis::borrows::Term;
 use crate::ir::{Block, Const, Ctor, Func, Inst, Operand, Type, Value};
@@ -29,38 +29,31 @@ impl Kind {
     }
 }
 
-/// Each `{name}` in the sentence, and then in the cell, takes the step's next fact when it first appears.
+/// Each `{name}` in the sentence, and then in the cells, takes the step's next fact when it first appears.
 pub struct Rule {
     /// Links store this name, so it may not change.
     pub name: &'static str,
     pub kind: Kind,
     pub sentence: &'static str,
+    /// Its entry in a table without a title, which lasts until the next rewrite.
     pub cell: Option<Cell>,
+    /// The title of a table that lasts for the pass's work on the function, and what the step does to it.
+    pub table: Option<(&'static str, &'static [Cell])>,
     /// The [ignored facts](crate::ir::Annotation) of its instructions that could have decided a remark otherwise.
     pub despite: &'static [&'static str],
 }
 
-/// The entry that an analysis step makes in its table.
-pub struct Cell {
-    /// One placeholder.
-    pub row: &'static str,
-    pub column: &'static str,
-    pub value: &'static str,
-    /// The value joins those in the cell, and does not replace them.
-    pub accumulates: bool,
-}
-
 impl Rule {
     pub const fn rewrite(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Rewrite, sentence, cell: None, despite: &[] }
+        Self { name, kind: Kind::Rewrite, sentence, cell: None, table: None, despite: &[] }
     }
 
     pub const fn analysis(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Analysis, sentence, cell: None, despite: &[] }
+        Self { name, kind: Kind::Analysis, sentence, cell: None, table: None, despite: &[] }
     }
 
     pub const fn remark(name: &'static str, sentence: &'static str) -> Self {
-        Self { name, kind: Kind::Remark, sentence, cell: None, despite: &[] }
+        Self { name, kind: Kind::Remark, sentence, cell: None, table: None, despite: &[] }
     }
 
     pub const fn despite(self, despite: &'static [&'static str]) -> Self {
@@ -68,11 +61,23 @@ impl Rule {
     }
 
     pub const fn sets(self, row: &'static str, column: &'static str, value: &'static str) -> Self {
-        Self { cell: Some(Cell { row, column, value, accumulates: false }), ..self }
+        Self { cell: Some(Cell::sets(row, column, value)), ..self }
     }
 
     pub const fn adds(self, row: &'static str, column: &'static str, value: &'static str) -> Self {
-        Self { cell: Some(Cell { row, column, value, accumulates: true }), ..self }
+        Self { cell: Some(Cell::adds(row, column, value)), ..self }
+    }
+
+    pub const fn fills(self, title: &'static str, cells: &'static [Cell]) -> Self {
+        Self { table: Some((title, cells)), ..self }
+    }
+
+    pub fn title(&self) -> Option<&'static str> {
+        self.table.map(|table| table.0)
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        self.table.map_or(self.cell.as_slice(), |table| table.1)
     }
 }
 
@@ -94,6 +99,14 @@ pub enum Fact {
     Count(u32, &'static &'static str),
     Text(&'static str),
     List(Box<[Fact]>),
+    /// In braces. Unlike a list's, its members are not marked in the views.
+    Set(Box<[Fact]>),
+    /// Its parts, run together as one span of code.
+    Code(Box<[Fact]>),
+    /// What the instruction computes, with infix operators.
+    Expression(Inst),
+    /// One of the module's `statements`.
+    Statement(u32),
     /// Every condition that failed.
     Reasons(Box<[Reason]>),
     /// Sums that are multiplied together. Mostly there is one.
@@ -103,6 +116,34 @@ pub enum Fact {
 impl Fact {
     pub fn list<T: Into<Fact>>(items: impl IntoIterator<Item = T>) -> Self {
         Fact::List(items.into_iter().map(Into::into).collect())
+    }
+
+    pub fn set<T: Into<Fact>>(members: impl IntoIterator<Item = T>) -> Self {
+        Fact::Set(members.into_iter().map(Into::into).collect())
+    }
+
+    pub fn code(parts: impl IntoIterator<Item = Fact>) -> Self {
+        Fact::Code(parts.into_iter().collect())
+    }
+
+    /// As code, with a separator between each two.
+    pub fn joined<T: Into<Fact>>(items: impl IntoIterator<Item = T>, separator: &'static str) -> Self {
+        Fact::code(items.into_iter().flat_map(|item| [separator.into(), item.into()]).skip(1))
+    }
+
+    /// A worklist, with its next item first.
+    pub fn queue<T: Into<Fact>>(items: impl IntoIterator<Item = T>) -> Self {
+        Fact::code(["[".into(), Fact::joined(items, ", "), "]".into()])
+    }
+
+    /// How many facts it is made of.
+    pub fn size(&self) -> usize {
+        match self {
+            Fact::List(parts) | Fact::Set(parts) | Fact::Code(parts) => {
+                1 + parts.iter().map(Fact::size).sum::<usize>()
+            }
+            _ => 1,
+        }
     }
 
     /// The fact, or the items of a list.

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::{Fact, Kind, Reason, Rule, Step};
 use crate::analysis::Sum;
+use crate::formats::infix;
 use crate::formats::native::Printer;
-use crate::ir::{Annotation, Block, Module};
+use crate::ir::{Annotation, Block, Func, Module};
 use crate::words::{count, grouped, list, shorten};
 
 const LONGEST_CODE: usize = 72;
@@ -13,8 +14,8 @@ const LONGEST_CODE: usize = 72;
 impl Rule {
     /// The placeholders, without their braces, in the order of the facts.
     fn placeholders(&self) -> SmallVec<[&'static str; 6]> {
-        let templates =
-            [self.sentence].into_iter().chain(self.cell.iter().flat_map(|cell| [cell.row, cell.value]));
+        let in_cells = self.cells().iter().flat_map(|cell| [cell.row, cell.column, cell.value]);
+        let templates = [self.sentence].into_iter().chain(in_cells);
         let mut names = SmallVec::new();
         for name in templates.flat_map(|template| template.split(['{', '}']).skip(1).step_by(2)) {
             if !names.contains(&name) {
@@ -44,11 +45,29 @@ impl<'a> Step<'a> {
 pub struct Wording<'a> {
     module: &'a Module,
     step: Step<'a>,
+    /// The most characters in a span of code.
+    longest: usize,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(module: &'a Module, step: Step<'a>) -> Self {
-        Self { module, step }
+        Self { module, step, longest: LONGEST_CODE }
+    }
+
+    /// For facts that belong to no step.
+    pub fn about(module: &'a Module, func: Func) -> Self {
+        const NO_RULE: Rule = Rule::analysis("", "");
+        Self::new(module, Step { rule: &NO_RULE, func, facts: &[] })
+    }
+
+    /// It then shortens nothing.
+    pub fn whole(self) -> Self {
+        Self { longest: usize::MAX, ..self }
+    }
+
+    /// Without the marks of code.
+    pub fn bare(&self, fact: &Fact) -> String {
+        self.fact(fact).replace('`', "")
     }
 
     pub fn sentence(&self) -> String {
@@ -93,9 +112,9 @@ impl<'a> Wording<'a> {
             .collect()
     }
 
-    fn fact(&self, fact: &Fact) -> String {
+    pub fn fact(&self, fact: &Fact) -> String {
         let (module, func) = (self.module, self.step.func);
-        let code = |text: String| format!("`{}`", shorten(&text, LONGEST_CODE));
+        let code = |text: String| format!("`{}`", shorten(&text, self.longest));
         let block = |block: Block| code(module.names.show(module[func][block].name).to_string());
         match *fact {
             Fact::Operand(operand) => code(Printer::new(module, func).mention(operand)),
@@ -116,6 +135,19 @@ impl<'a> Wording<'a> {
             Fact::Number(number) => grouped(number as u64),
             Fact::Count(number, noun) => count(number as usize, noun),
             Fact::Text(text) => text.into(),
+            Fact::Set(ref members) if members.is_empty() => code("∅".into()),
+            Fact::Set(ref members) => {
+                let shown = members.iter().take(self.longest).map(|member| self.bare(member));
+                code(format!("{{{}}}", shown.collect::<Vec<_>>().join(", ")))
+            }
+            Fact::Code(ref parts) => {
+                code(parts.iter().take(self.longest).map(|part| self.bare(part)).collect())
+            }
+            Fact::Expression(inst) => code(infix(module, func, inst)),
+            Fact::Statement(index) => code(module.statements[index as usize].1.to_string()),
+            Fact::List(ref items) if self.longest == usize::MAX && !items.is_empty() => {
+                items.iter().map(|item| self.fact(item)).collect::<Vec<_>>().join(", ")
+            }
             Fact::List(ref items) => list(items.iter().map(|item| self.fact(item))),
             Fact::Reasons(ref reasons) => {
                 let clause = |Reason { rule, facts, .. }: &Reason| {

@@ -24,7 +24,7 @@ fn arbitrary_graph(rng: &mut Rng) -> String {
     format!("fn main(n: i64) {{\n{}}}", (0..count).map(block).collect::<String>())
 }
 
-pub fn for_each_function(mut check: impl FnMut(&Function, &Cfg, &Dominators)) {
+fn for_each_function(mut check: impl FnMut(&Function, &Cfg, &Dominators)) {
     for mut case in cases(1) {
         if case.seed % 2 == 0 {
             case.text = arbitrary_graph(&mut Rng::with_seed(case.seed));
@@ -54,6 +54,12 @@ fn dominators_agree_with_petgraph() {
             assert_eq!(ours.chain(block).map(node).collect::<Vec<_>>(), expected);
             for other in func.blocks() {
                 assert_eq!(ours.dominates(other, block), expected.contains(&node(other)));
+                let detour = cfg.path_avoiding(other, block);
+                assert_eq!(detour.is_some(), cfg.is_reachable(block) && !ours.dominates(other, block));
+                if let Some(path) = detour {
+                    assert!(path[0] == func.entry() && path.ends_with(&[block]) && !path.contains(&other));
+                    assert!(path.windows(2).all(|edge| cfg.preds(edge[1]).any(|pred| pred == edge[0])));
+                }
             }
             unreachable += usize::from(expected.is_empty());
         }

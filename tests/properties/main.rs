@@ -222,7 +222,8 @@ fn a_listing_holds_the_program_before_and_after_its_step() {
         let mut session = Session::open(case.text.clone(), None, &case.pipeline).unwrap();
         let show = Show { remarks: true, analyses: true, function: None };
         for step in 1..=session.steps() {
-            let lens = [Lens::Flow, Lens::Memory, Lens::Occurrences, Lens::Calls][step as usize % 4];
+            let lens = [Lens::Flow, Lens::Memory, Lens::Occurrences, Lens::Calls, Lens::PostDominators]
+                [step as usize % 5];
             let at =
                 At { step, lens: Some(lens), phi: case.seed % 2 == 0, show: show.clone(), ..At::default() };
             let frame = session.frame(&at);
@@ -240,6 +241,7 @@ fn a_listing_holds_the_program_before_and_after_its_step() {
                             .all(|tag| classes.contains(&tag.class) || classes.len() == 60)
                     );
                 }
+                Lens::PostDominators => assert_eq!(session.tree(&at, everywhere).nodes[0].block, "(end)"),
                 Lens::Memory => assert!(session.memory(&at).iter().all(|change| !change.before.is_empty())),
                 Lens::Calls => assert_eq!(session.calls(&at, everywhere).picture.nodes[0].block, "main"),
                 Lens::Occurrences => {

@@ -11,7 +11,7 @@ use passwalk::passes::PASSES;
 use crate::{open, passwalk};
 
 fn snapshot_each(folder: &str, mut render: impl FnMut(&Path) -> String) {
-    insta::glob!("..", &format!("{folder}/*.{{pw,bril,json,ll}}"), |path| {
+    insta::glob!("..", &format!("{folder}/*.{{pw,tac,bril,json,ll}}"), |path| {
         let mut settings = insta::Settings::new();
         settings.set_snapshot_path(path.parent().unwrap());
         settings.set_prepend_module_to_snapshot(false);
@@ -49,7 +49,7 @@ fn traces() {
 #[test]
 fn every_rule_fires_in_some_trace() {
     let mut fired = BTreeSet::new();
-    insta::glob!("..", "traces/*.{pw,bril}", |path| {
+    insta::glob!("..", "traces/*.{pw,tac,bril}", |path| {
         let mut session = traced(path);
         for told in (1..=session.steps()).map(|step| session.tell(step)) {
             fired.extend(told.failed.into_iter().chain([told.rule]).map(|rule| (told.pass.clone(), rule)));

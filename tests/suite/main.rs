@@ -2,6 +2,7 @@
 
 mod borrows;
 mod bril_export;
+mod analyses;
 mod bytes;
 mod calling;
 mod cli;
@@ -19,6 +20,7 @@ mod own_pass;
 mod reading;
 mod running;
 mod sroa;
+mod textbook;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -51,11 +51,18 @@ impl Schedule {
     }
 }
 
-pub enum Event<'a, F> {
-    /// The facts of `sources` were met, and taken through the block. `changed` speaks of the result.
-    Visit { round: usize, block: Block, sources: &'a [Block], met: &'a F, result: &'a F, changed: bool },
-    /// After a visit: the blocks that it put on the worklist, and the whole list, the next block first.
-    Worklist { added: &'a [Block], waiting: &'a mut dyn Iterator<Item = Block> },
+/// One visit: the facts of `sources` were met, and taken through the block.
+pub struct Event<'a, F> {
+    pub round: usize,
+    pub block: Block,
+    pub sources: &'a [Block],
+    pub met: &'a F,
+    pub result: &'a F,
+    pub changed: bool,
+    /// The blocks that this puts on the worklist.
+    pub added: &'a [Block],
+    /// The whole worklist, with the next block first.
+    pub waiting: &'a mut dyn Iterator<Item = Block>,
 }
 
 /// An unreachable block keeps the first guess, and has no effect on the others.
@@ -106,15 +113,22 @@ pub fn solve_observed<P: Problem>(
             let met = meet_all(problem, &solution, block, sources);
             let result = problem.transfer(block, &met);
             let changed = result != *solution.side(block, false);
-            observe(Event::Visit { round, block, sources, met: &met, result: &result, changed });
-            solution.visited[block] = Some((met, result));
-            settled &= !changed;
-
             let is_added = |&target: &Block| changed && !std::mem::replace(&mut waiting[target], true);
             let added: Vec<Block> = targets[block].iter().copied().filter(is_added).collect();
             let (behind, ahead) = order.split_at(place + 1);
             let waiting = &mut ahead.iter().chain(behind).copied().filter(|&block| waiting[block]);
-            observe(Event::Worklist { added: &added, waiting });
+            observe(Event {
+                round,
+                block,
+                sources,
+                met: &met,
+                result: &result,
+                changed,
+                added: &added,
+                waiting,
+            });
+            solution.visited[block] = Some((met, result));
+            settled &= !changed;
         }
         if settled {
             break;

@@ -76,6 +76,7 @@ impl Session {
                         cited.contains(&func).then_some(Mark::Cited)
                     },
                     relation: Relation { selected: func == in_view, ..Relation::default() },
+                    tone: None,
                     unreachable: module[func].linkage == Linkage::Extern,
                     loop_header: graph.is_recursive(func),
                 }
@@ -87,6 +88,7 @@ impl Session {
                 ends: (module.func_name(edge.0), module.func_name(edge.1)),
                 back: route.back,
                 unwind: false,
+                tone: None,
                 mark: match (before.get(edge), now.get(edge)) {
                     (_, None) => Some(Mark::Removed),
                     (None, _) => Some(Mark::Added),

@@ -3,12 +3,14 @@
 use cranelift_entity::SecondaryMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::snapshot::{Link, UNWIND};
+use super::snapshot::{Link, Row, UNWIND};
 use super::{Scene, is_change};
-use crate::engine::{Arrow, Line, Mark, Node, Picture};
+use crate::analysis::PostDominators;
+use crate::engine::{Arrow, Line, Mark, Node, Picture, Tone};
 use crate::formats::native::Origin;
 use crate::ir::Block;
 use crate::layout::{self, Layout, Rect, Size};
+use crate::trace::Fact;
 use crate::words::{count, shorten};
 
 const LONGEST_LINE: usize = 56;
@@ -24,6 +26,7 @@ pub struct Graph {
     cells: Vec<Cell>,
     links: Vec<Link>,
     numbers: SecondaryMap<Block, Option<usize>>,
+    is_tree: bool,
 }
 
 struct Cell {
@@ -36,6 +39,8 @@ struct Cell {
 enum Entry {
     Row(usize),
     Omitted(usize),
+    /// One of the overlay's notes on a block.
+    Fact(Block, usize),
 }
 
 impl Graph {
@@ -46,6 +51,7 @@ impl Graph {
                 cell.shrink_to_name(scene);
             }
             cell.elide(scene);
+            cell.add_facts(scene);
         }
         Self::new(scene, cells, scene.links.clone(), layout::flow)
     }
@@ -54,11 +60,15 @@ impl Graph {
         let mut cells = cells(scene);
         cells.retain(|cell| scene.cfg.is_reachable(cell.block));
         cells.iter_mut().for_each(|cell| cell.shrink_to_name(scene));
+        if let Some(block) = scene.post_dominators.as_ref().map(PostDominators::exit) {
+            cells.insert(0, Cell { block, title: scene.names[block].clone(), lines: Vec::new(), mark: None });
+        }
+        let tree = scene.post_dominators.as_ref().map_or(&scene.dominators, |post| &post.tree);
         let link = |cell: &Cell| {
-            Some(Link { from: scene.dominators.idom(cell.block)?, to: cell.block, label: None, mark: None })
+            Some(Link { from: tree.idom(cell.block)?, to: cell.block, label: None, mark: None })
         };
         let links = cells.iter().filter_map(link).collect();
-        Self::new(scene, cells, links, layout::tree)
+        Self { is_tree: true, ..Self::new(scene, cells, links, layout::tree) }
     }
 
     fn new(
@@ -78,7 +88,7 @@ impl Graph {
             .iter()
             .map(|link| layout::Link::labelled(number(link.from), number(link.to), link.label.as_deref()));
         let sizes: Vec<Size> = cells.iter().map(|cell| cell.size(scene)).collect();
-        Self { layout: lay_out(&sizes, &plain.collect::<Vec<_>>()), cells, links, numbers }
+        Self { layout: lay_out(&sizes, &plain.collect::<Vec<_>>()), cells, links, numbers, is_tree: false }
     }
 
     pub fn rect(&self, block: Block) -> Option<Rect> {
@@ -99,14 +109,18 @@ impl Graph {
         let stride = |total: usize, most| if thinned { total.div_ceil(most).max(1) } else { 1 };
         let (node_stride, route_stride) =
             (stride(nodes.len(), MOST_NODES), stride(routes.len(), 2 * MOST_NODES));
+        let tone = |part| (!self.is_tree && scene.overlay.hides(&part)).then_some(Tone::Faint);
         let nodes = nodes.into_iter().step_by(node_stride).map(|(cell, &rect)| Node {
             block: scene.names[cell.block].clone(),
             title: cell.title.clone(),
             rect,
             lines: cell.lines.iter().filter(|_| !thinned).map(|entry| entry.line(scene)).collect(),
             mark: cell.mark,
+            tone: tone(Fact::Block(cell.block)).filter(|_| cell.mark.is_none()),
             relation: scene.relation(cell.block, selected),
-            unreachable: !scene.cfg.is_reachable(cell.block) && cell.mark != Some(Mark::Removed),
+            unreachable: !self.is_tree
+                && !scene.cfg.is_reachable(cell.block)
+                && cell.mark != Some(Mark::Removed),
             loop_header: scene.loops.is_header(cell.block),
         });
         let edges = routes.into_iter().step_by(route_stride).map(|(link, route)| Arrow {
@@ -116,6 +130,7 @@ impl Graph {
             back: route.back,
             unwind: link.label.as_deref() == Some(UNWIND),
             mark: link.mark,
+            tone: tone(Fact::Edge(link.from, link.to)),
         });
         Picture { nodes: nodes.collect(), edges: edges.collect(), thinned }
     }
@@ -155,6 +170,13 @@ impl Cell {
         (self.title, self.lines) = (shorten(&scene.names[self.block], LONGEST_NAME), Vec::new());
     }
 
+    fn add_facts(&mut self, scene: &Scene) {
+        let notes = scene.overlay.of_block(self.block);
+        let entries = |is_on_top| (0..notes.len()).filter(move |&index| notes[index].is_on_top == is_on_top);
+        self.lines.splice(..0, entries(true).map(|index| Entry::Fact(self.block, index)));
+        self.lines.extend(entries(false).map(|index| Entry::Fact(self.block, index)));
+    }
+
     /// Keeps the lines around the step's change, and the terminator.
     fn elide(&mut self, scene: &Scene) {
         let total = self.lines.len();
@@ -175,8 +197,14 @@ impl Cell {
 
     fn size(&self, scene: &Scene) -> Size {
         let width = |entry: &Entry| match *entry {
-            Entry::Row(row) if scene.rows[row].text.len() <= LONGEST_LINE => scene.rows[row].text.width(),
-            _ => entry.line(scene).text.width(),
+            Entry::Row(row) => {
+                let Row { text, origin, .. } = &scene.rows[row];
+                let code =
+                    if text.len() <= LONGEST_LINE { text.width() } else { entry.line(scene).text.width() };
+                code + scene.overlay.beside(*origin).map_or(0, |(_, room)| room)
+            }
+            Entry::Fact(block, index) => scene.overlay.of_block(block)[index].width,
+            Entry::Omitted(_) => entry.line(scene).text.width(),
         };
         Size::of_node(self.lines.iter().map(width).fold(self.title.width(), usize::max), self.lines.len())
     }
@@ -186,6 +214,14 @@ impl Entry {
     fn line(&self, scene: &Scene) -> Line {
         match *self {
             Entry::Row(row) => scene.line(&scene.rows[row], "", LONGEST_LINE, None),
+            Entry::Fact(block, index) => {
+                let note = &scene.overlay.of_block(block)[index];
+                Line {
+                    fact: Some(note.text.clone()),
+                    mark: note.is_new.then_some(Mark::Cited),
+                    ..Line::default()
+                }
+            }
             Entry::Omitted(lines) => {
                 Line { text: format!("# {} not shown", count(lines, "line")), ..Line::default() }
             }

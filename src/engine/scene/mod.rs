@@ -1,10 +1,12 @@
 //! One function at one step, as the panes show it: the program after the step, with what the step removed
 //! still in place.
 
+mod detour;
 mod diff;
-mod facts;
 mod graph;
 mod listing;
+mod marked;
+mod overlay;
 mod selection;
 mod site;
 mod snapshot;
@@ -16,14 +18,15 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use diff::Diff;
-pub(super) use facts::marked_so_far;
 use graph::Graph;
+pub(super) use marked::marked_so_far;
+use overlay::Overlay;
 pub use site::Site;
 use snapshot::{Link, Row, Snapshot};
 
 use super::lenses::Occurrences;
-use super::{At, Extent, FactTable, Frame, Line, Mark, Picture, Session, Told};
-use crate::analysis::{Cfg, Dominators, Loops};
+use super::{At, Extent, FactTable, Frame, Line, Mark, Picture, Session, Told, tables};
+use crate::analysis::{Cfg, Dominators, Loops, PostDominators};
 use crate::formats::native::Origin;
 use crate::ir::{Block, Data, Func, Inst};
 use crate::layout::{Rect, Size};
@@ -40,7 +43,7 @@ struct Key {
     func: Func,
     phi: bool,
     compact: bool,
-    /// Only a lens that adds to the listing.
+    /// Only a lens that adds to the listing, or changes the tree.
     lens: Option<Lens>,
     veiled: bool,
 }
@@ -62,13 +65,17 @@ pub struct Scene {
     tree: OnceCell<Graph>,
     occurrences: OnceCell<Occurrences>,
     moved_note: Option<(Inst, String)>,
+    overlay: Overlay,
+    /// Present when the tree shows them.
+    post_dominators: Option<PostDominators>,
 }
 
 impl Session {
     /// Leaves the history at the step.
     fn scene(&mut self, at: &At) -> Scene {
         let step = at.step.min(self.steps());
-        let lens = at.lens.filter(|lens| matches!(lens, Lens::Flow | Lens::Occurrences));
+        let lens =
+            at.lens.filter(|lens| matches!(lens, Lens::Flow | Lens::Occurrences | Lens::PostDominators));
         let key = Key {
             step,
             func: self.function_in_view(at),
@@ -116,6 +123,7 @@ impl Session {
         let told = (key.step > 0 && !key.veiled).then(|| self.tell(key.step));
         let own_step =
             told.as_ref().map(|_| self.history.step(key.step)).filter(|step| step.func == key.func);
+        let has_step = own_step.is_some();
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let reasons = own_step.into_iter().flat_map(|step| step.reasons());
         let mut facts: Vec<Fact> = reasons.filter_map(|reason| reason.facts.first().cloned()).collect();
@@ -127,7 +135,9 @@ impl Session {
         let mut snapshot = |step| Snapshot::take(self.history.seek(step), key, &facts, &datatypes);
         let before = rewrites.then(|| snapshot(key.step - 1));
         let diff = diff::merge(before, snapshot(key.step), &facts, obstacles);
-        Scene { moved_note, ..self.scene_of(key, told, diff) }
+        let overlay =
+            if has_step { Overlay::new(&self.history, key.step, key.phi) } else { Overlay::default() };
+        Scene { moved_note, overlay, ..self.scene_of(key, told, diff) }
     }
 
     /// Those that the function needs before or after the step, and those that it speaks of. With the same
@@ -161,6 +171,9 @@ impl Session {
         let cfg = Cfg::new(func);
         let dominators = Dominators::new(&cfg);
         let loops = Loops::new(&cfg, &dominators);
+        let post_dominators =
+            (key.lens == Some(Lens::PostDominators)).then(|| PostDominators::new(func, &cfg));
+        post_dominators.iter().for_each(|post| names[post.exit()] = "(end)".into());
         let (frontiers, flow, tree, occurrences) = Default::default();
         Scene {
             key,
@@ -177,6 +190,8 @@ impl Session {
             tree,
             occurrences,
             moved_note: None,
+            overlay: Overlay::default(),
+            post_dominators,
         }
     }
 
@@ -201,9 +216,9 @@ impl Session {
                 shown,
                 function: session.history.module().func_name(scene.key.func),
                 told: scene.told.clone(),
-                facts: facts::table(&session.history, step)
+                facts: tables::table_at(&session.history, step)
                     .filter(|_| shown || !at.veiled)
-                    .map(|table| FactTable { changed: table.changed.filter(|_| !at.veiled), ..table }),
+                    .map(|table| FactTable { changed: if at.veiled { Vec::new() } else { table.changed }, ..table }),
                 line_count: scene.rows.len() as u32,
                 columns: scene.rows.iter().map(width).max().unwrap_or(0) as u32,
                 focus_line: scene.focus.map(|row| row as u32),
@@ -212,13 +227,16 @@ impl Session {
                 cfg: extent(scene.flow()),
                 tree: extent(scene.tree()),
                 selected: selected.map(|block| scene.describe(block)),
+                detour: session.detour(scene, at),
             }
         })
     }
 
     pub fn cfg(&mut self, at: &At, window: Rect) -> Picture {
         self.with_scene(at, |scene, session| {
-            scene.flow().picture(scene, Some(window), session.selected_block(scene, at))
+            let mut picture = scene.flow().picture(scene, Some(window), session.selected_block(scene, at));
+            session.draw_detour(scene, at, &mut picture);
+            picture
         })
     }
 
@@ -265,6 +283,7 @@ impl Scene {
                 .filter(|(start, end)| start < end),
             text,
             mark: row.mark,
+            fact: self.overlay.beside(row.origin).map(|(text, _)| text).filter(|text| !text.is_empty()),
             block: row.block.map(|block| self.names[block].clone()),
             label: matches!(row.origin, Origin::Label(_)),
             relation: row.block.map(|block| self.relation(block, selected)).unwrap_or_default(),

@@ -46,6 +46,7 @@ impl Session {
             Some(Selection {
                 function: module.func_name(id),
                 block: module.names.show(func[block].name).to_string(),
+                avoiding: None,
             })
         })
     }

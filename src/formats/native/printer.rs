@@ -125,6 +125,13 @@ impl<'m> Printer<'m> {
         self.line
     }
 
+    /// An instruction's operation and operands, without its results.
+    pub fn computation(mut self, inst: Inst) -> String {
+        self.func.nest(inst, &mut |_, _, value| self.nested.insert(value));
+        self.expression(inst);
+        self.line
+    }
+
     /// An operand by its name, or as its expression if it has no name in the text.
     pub fn mention(mut self, operand: Operand) -> String {
         let unnamed = operand.value().filter(|&value| self.func.can_nest(value));

@@ -8,7 +8,7 @@ use crate::formats::literals::parse_number;
 use crate::ir::*;
 
 /// Each with its spellings, and how tightly it binds.
-const INFIX: &[(Op, &[&str], u8)] = &[
+pub const INFIX: &[(Op, &[&str], u8)] = &[
     (Op::Or, &["||", "or"], 1),
     (Op::And, &["&&", "and"], 2),
     (Op::Eq, &["==", "="], COMPARISON),

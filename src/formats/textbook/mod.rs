@@ -7,8 +7,11 @@ mod blocks;
 mod expressions;
 mod lower;
 mod names;
+mod spelling;
 mod statements;
 mod tokens;
+
+pub use spelling::infix;
 
 use crate::ir::{Const, Diagnostic, Module, Op, Span};
 use statements::Parser;

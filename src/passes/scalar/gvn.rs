@@ -8,17 +8,19 @@
 //!
 //! The walk is a preorder of the dominator tree. An earlier instruction that does not dominate the present
 //! one dominates no later one either, so the table needs one entry for each expression, and no scopes.
+//! Its usable entries are those of the scoped table that books draw, which `tables=on` shows.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::copy_prop::replace_phi;
-use crate::analysis::{Cfg, Dominators};
+use crate::analysis::{Cfg, Dominators, Visit};
 use crate::facts;
 use crate::ir::*;
+use crate::passes::dataflow::{TOO_LARGE, is_small};
 use crate::passes::{Options, Pass, Setting, Work};
-use crate::trace::{Editor, Flow, Rule};
+use crate::trace::{Cell, Editor, Fact, Flow, Rule};
 
 pub const PASS: Pass = Pass {
     name: "gvn",
@@ -29,6 +31,9 @@ pub const PASS: Pass = Pass {
     options: &[
         Setting::switch("commute", "Treat add(a, b) as add(b, a), and lt(a, b) as gt(b, a)."),
         Setting::safety("fresh-memory", "Never merge two allocations, as each gives memory of its own."),
+        Setting::tables(
+            "Step through the table of expressions, with a scope for each block of the dominator tree.",
+        ),
     ],
     rules: &[
         &REPEAT,
@@ -40,6 +45,10 @@ pub const PASS: Pass = Pass {
         &HELD_IN_VAR,
         &READS_MEMORY,
         &ALLOCATES,
+        &OPEN,
+        &RECORD,
+        &CLOSE,
+        &TOO_LARGE,
     ],
     run: &[Work::EachFunction(run)],
 };
@@ -79,20 +88,45 @@ const READS_MEMORY: Rule = Rule::remark(
 const ALLOCATES: Rule =
     Rule::remark("allocates", "{later} looks like {earlier}, but each allocation gives different memory.");
 
+const TABLE: &str = "Scoped table";
+const SCOPES: Cell = Cell::shows("scopes", "{scopes}");
+const OPEN: Rule = Rule::analysis(
+    "open-scope",
+    "The walk down the dominator tree enters {block}, and opens a scope for it.",
+)
+.fills(TABLE, &[SCOPES]);
+const RECORD: Rule = Rule::analysis(
+    "record",
+    "No open scope has {expression}, so it enters that of {block}, with the value {value}.",
+)
+.fills(
+    TABLE,
+    &[Cell::sets("{expression}", "value", "{value}"), Cell::sets("{expression}", "scope", "{block}")],
+);
+const CLOSE: Rule = Rule::analysis(
+    "close-scope",
+    "The walk leaves {block}, so its scope closes, and its entries go: {expressions}.",
+)
+.fills(TABLE, &[Cell::drops("{expressions}"), SCOPES]);
+
 type Expression = (Op, Type, SmallVec<[Operand; 2]>);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let cfg = Cfg::new(editor.func());
     let dominators = Dominators::new(&cfg);
     let (sources, table) = Default::default();
+    let scopes = (options.is_on("tables") && is_small(editor)).then(Vec::new);
     let mut numbering = Numbering {
         dominators: &dominators,
         commute: options.is_on("commute"),
         fresh_memory: options.is_on("fresh-memory"),
         sources,
         table,
+        scopes,
     };
-    for &block in dominators.preorder() {
+    for visit in dominators.walk() {
+        numbering.show_scopes(editor, visit);
+        let Visit::Enter(block) = visit else { continue };
         numbering.merge_phis(editor, block, &cfg)?;
         let mut next = editor.func().first_inst(block);
         while let Some(inst) = next {
@@ -110,9 +144,35 @@ struct Numbering<'d> {
     /// What each copy stands for.
     sources: SecondaryMap<Value, Option<Operand>>,
     table: FxHashMap<Expression, Inst>,
+    /// The open scopes and their entries, if they are shown.
+    scopes: Option<Vec<(Block, Vec<Inst>)>>,
 }
 
 impl Numbering<'_> {
+    fn show_scopes(&mut self, editor: &mut Editor, visit: Visit) {
+        let Some(scopes) = &mut self.scopes else { return };
+        let (rule, block, closed) = match visit {
+            Visit::Enter(block) => (&OPEN, scopes.push_mut((block, Vec::new())).0, None),
+            Visit::Leave(block) => (&CLOSE, block, scopes.pop()),
+        };
+        let entries = closed.map(|scope| Fact::list(scope.1.into_iter().map(Fact::Expression)));
+        let open = Fact::queue(scopes.iter().map(|scope| scope.0));
+        editor.note(rule, [block.into()].into_iter().chain(entries).chain([open]));
+    }
+
+    /// The instruction has become the leader of its expression. It is shown only if a repeat could use it.
+    fn show_entry(&mut self, editor: &mut Editor, inst: Inst) {
+        let Some((block, entries)) = self.scopes.as_mut().and_then(|scopes| scopes.last_mut()) else {
+            return;
+        };
+        let (func, data) = (editor.func(), &editor.func()[inst]);
+        let has_var = data.reads().chain(data.result()).any(|value| func.is_var(value));
+        if !has_var && editor.module().effect(func, data).is_repeatable() {
+            entries.push(inst);
+            editor.note(&RECORD, facts![Fact::Expression(inst), *block, data.results[0]]);
+        }
+    }
+
     fn number(&self, operand: Operand) -> Operand {
         operand.value().and_then(|value| self.sources[value]).unwrap_or(operand)
     }
@@ -141,6 +201,7 @@ impl Numbering<'_> {
         let leader = self.table.entry(self.expression(data, func[result].ty)).or_insert(later);
         let earlier = *leader;
         if earlier == later {
+            self.show_entry(editor, later);
             return Ok(());
         }
         let (held, above) =
@@ -168,6 +229,7 @@ impl Numbering<'_> {
             return editor.offer(&REPEAT, facts, |edit| edit.substitute(later, held.into())).map(drop);
         }
         *leader = later;
+        self.show_entry(editor, later);
         Ok(())
     }
 

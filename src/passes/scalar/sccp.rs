@@ -11,15 +11,15 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::copy_prop::replace_phi;
 use crate::analysis::Cfg;
+use crate::analysis::dataflow::Lattice::{self, *};
 use crate::facts;
 use crate::ir::*;
 use crate::passes::control::branches::{self, CONSTANT_BRANCH, KNOWN_CTOR, UNREACHABLE};
 use crate::passes::{Options, Pass, Work};
-use crate::trace::{Editor, Fact, Flow, Notes, Rule, Uses};
+use crate::trace::{Cell, Editor, Fact, Flow, Notes, Rule, Uses};
 
 pub const PASS: Pass = Pass {
     name: "sccp",
@@ -44,23 +44,27 @@ pub const PASS: Pass = Pass {
     run: &[Work::EachFunction(run)],
 };
 
-const EDGE_RUNS: Rule =
-    Rule::analysis("edge-runs", "The edge {edge} can run, as {why}.").sets("{edge}", "fact", "can run");
-const COMPUTES: Rule = Rule::analysis("computes", "With what is known so far, {value} is {constant}.").sets(
-    "{value}",
-    "fact",
-    "{constant}",
-);
+const TABLE: &str = "Lattice and edges";
+const LEGEND: Cell = Cell::shows("not listed", "`⊤`, a value not seen yet, or an edge not known to run");
+
+const fn lowers(row: &'static str, to: &'static str) -> [Cell; 2] {
+    [Cell::sets(row, "fact", to).drawn("⊤"), LEGEND]
+}
+
+const EDGE_RUNS: Rule = Rule::analysis("edge-runs", "The edge {edge} can run, as {why}.")
+    .fills(TABLE, &[Cell::sets("{edge}", "fact", "can run"), Cell::reveals("{edge}"), LEGEND]);
+const COMPUTES: Rule = Rule::analysis("computes", "With what is known so far, {value} is {constant}.")
+    .fills(TABLE, &lowers("{value}", "{constant}"));
 const RECEIVES: Rule = Rule::analysis(
     "receives",
     "The edge {edge} is the first to bring {phi} a value, so for now it is {constant}.",
 )
-.sets("{phi}", "fact", "{constant}");
+.fills(TABLE, &lowers("{phi}", "{constant}"));
 const VARIES: Rule = Rule::analysis("varies", "{value} is not known to be constant, as {why}.")
-    .sets("{value}", "fact", "varies");
+    .fills(TABLE, &lowers("{value}", "`⊥` varies"));
 const MIXES: Rule =
     Rule::analysis("mixes", "The edge {edge} brings {phi} {what}, so {phi} is not known to be constant.")
-        .sets("{phi}", "fact", "varies");
+        .fills(TABLE, &lowers("{phi}", "`⊥` varies"));
 const CONSTANT: Rule =
     Rule::rewrite("constant", "{inst} gives {constant} whenever it runs, so it becomes {constant}.");
 const CONSTANT_PHI: Rule = Rule::rewrite(
@@ -71,27 +75,6 @@ const IS_VAR: Rule = Rule::remark(
     "is-var",
     "{var} counts as varying: it is a var, and this pass follows only single assignments.",
 );
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Lattice {
-    /// No value has been seen. `undef` stays here, as a run that computes with it faults.
-    #[default]
-    Unseen,
-    Constant(Const),
-    Varying,
-}
-
-use Lattice::*;
-
-impl Lattice {
-    fn meet(self, other: Lattice) -> Lattice {
-        match (self, other) {
-            (Unseen, known) | (known, Unseen) => known,
-            _ if self == other => self,
-            _ => Varying,
-        }
-    }
-}
 
 fn run(editor: &mut Editor, _: &Options) -> Flow {
     let (func, uses, mut notes) = editor.observe();
@@ -126,51 +109,12 @@ struct Solution {
 
 impl Solution {
     fn of(&self, func: &Function, operand: Operand) -> Lattice {
-        match operand {
-            Operand::Const(constant) => Constant(constant),
-            Operand::Undef(_) => Unseen,
-            Operand::Address(..) => Varying,
-            Operand::Value(value) if matches!(func[value].def, Def::Var | Def::Argument) => Varying,
-            Operand::Value(value) => self.values[value],
-        }
+        let varies = |value: Value| matches!(func[value].def, Def::Var | Def::Argument);
+        Lattice::of(operand, |value| if varies(value) { Varying } else { self.values[value] })
     }
 
-    /// What an instruction's results are, and why if they vary.
     fn compute(&self, func: &Function, inst: &InstData) -> (Lattice, &'static str) {
-        const OPERAND_VARIES: &str = "an operand varies";
-        let arg = |index: usize| self.of(func, inst.args[index]);
-        if inst.op == Op::Select {
-            let chosen = match arg(0) {
-                Unseen => Unseen,
-                Constant(test) => arg(if test.bits != 0 { 1 } else { 2 }),
-                Varying => arg(1).meet(arg(2)),
-            };
-            return (chosen, "what it chooses varies");
-        }
-        if !inst.op.is_scalar() {
-            let why = if inst.op.inner().is_call() {
-                "calls are not followed"
-            } else {
-                "memory and objects are not followed"
-            };
-            return (Varying, why);
-        }
-        let mut constants = SmallVec::<[Const; 2]>::new();
-        for index in 0..inst.args.len() {
-            match arg(index) {
-                Varying => return (Varying, OPERAND_VARIES),
-                Constant(constant) => constants.push(constant),
-                Unseen => {}
-            }
-        }
-        if constants.len() < inst.args.len() {
-            return (Unseen, "");
-        }
-        match inst.op.apply(&constants, func[inst.results[0]].ty) {
-            Ok(constant) if constant.has_literal() => (Constant(constant), ""),
-            Ok(_) => (Varying, "no literal spells its NaN"),
-            Err(_) => (Varying, "it faults on the operands seen so far"),
-        }
+        Lattice::of_results(func, inst, &|operand| self.of(func, operand))
     }
 }
 

@@ -15,12 +15,14 @@
 //! until its assignments are renamed, and those are renamed last.
 
 mod slots;
+mod tables;
 mod versions;
 
 use versions::{Form, Site, Version};
 
 use crate::facts;
 use crate::ir::*;
+use crate::passes::dataflow::{TOO_LARGE, is_small};
 use crate::passes::{Options, Pass, Setting, Work};
 use crate::trace::{Editor, Fact, Flow, Rewrite, Rule};
 
@@ -30,11 +32,16 @@ pub const PASS: Pass = Pass {
     idle: "There is no var, and no stack slot that could become one.",
     helped_by: &["sroa", "copy-prop", "fold"],
     lens: None,
-    options: &[Setting::choice(
-        "form",
-        "Where a φ is left out: where the var is dead, for vars that never outlive a block, or nowhere.",
-        &["pruned", "semi-pruned", "minimal"],
-    )],
+    options: &[
+        Setting::choice(
+            "form",
+            "Where a φ is left out: where the var is dead, for vars that never outlive a block, or nowhere.",
+            &["pruned", "semi-pruned", "minimal"],
+        ),
+        Setting::tables(
+            "Work in the order of a lecture, and step through the φ worklists and the renaming stacks.",
+        ),
+    ],
     rules: &[
         &slots::PROMOTE,
         &slots::ESCAPES,
@@ -51,6 +58,17 @@ pub const PASS: Pass = Pass {
         &PLAIN_PARAM,
         &UNASSIGNED,
         &UNDECLARE,
+        &tables::SEED,
+        &tables::TAKE,
+        &tables::PLACED,
+        &tables::BOTTOM,
+        &tables::ENTER,
+        &tables::PUSH_PHI,
+        &tables::READ_TOPS,
+        &tables::PASS_TOPS,
+        &tables::PUSH,
+        &tables::LEAVE,
+        &TOO_LARGE,
     ],
     run: &[Work::EachFunction(run)],
 };
@@ -96,6 +114,9 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         "semi-pruned" => Form::SemiPruned,
         _ => Form::Pruned,
     };
+    if options.is_on("tables") && is_small(editor) {
+        return tables::run(editor, form);
+    }
     for versions in versions::solve(editor.func(), form) {
         editor.attempt(|editor| promote(editor, versions))?;
     }
@@ -107,19 +128,9 @@ fn promote(editor: &mut Editor, mut versions: Vec<Version>) -> Flow {
     let var = versions[0].var;
     let names = name_versions(editor, &versions);
     for (index, &name) in names.iter().enumerate() {
-        let Site::Phi { join, frontier_of, iterated, ref mut operands } = versions[index].site else {
-            continue;
-        };
-        let operands = std::mem::take(operands);
-        let Some(phi) = name else {
-            editor.note(&DEAD_AT_JOIN, facts![var, join]);
-            continue;
-        };
-        let place = editor.func()[join].params.len();
-        let rule = if iterated { &PLACE_ITERATED } else { &PLACE };
-        editor.rewrite(rule, facts![join, frontier_of, var, phi], |edit| {
-            edit.add_param(join, phi, var.into())
-        })?;
+        let Site::Phi { join, ref mut operands, .. } = versions[index].site else { continue };
+        let (operands, place) = (std::mem::take(operands), editor.func()[join].params.len());
+        place_phi(editor, &versions[index], name)?;
         for (edge, reaching) in operands {
             let jump = editor.func().terminator(edge.from);
             versions[reaching].reads.push((jump, Slot::on_edge(edge.edge as usize, place)));
@@ -143,6 +154,19 @@ fn promote(editor: &mut Editor, mut versions: Vec<Version>) -> Flow {
         })?;
     }
     retire(editor, &versions[0])
+}
+
+/// A φ that is pruned has no name.
+fn place_phi(editor: &mut Editor, version: &Version, name: Option<Value>) -> Flow {
+    let Version { var, site: Site::Phi { join, frontier_of, iterated, .. }, .. } = *version else {
+        unreachable!("the version is a φ")
+    };
+    let Some(phi) = name else {
+        editor.note(&DEAD_AT_JOIN, facts![var, join]);
+        return Ok(());
+    };
+    let rule = if iterated { &PLACE_ITERATED } else { &PLACE };
+    editor.rewrite(rule, facts![join, frontier_of, var, phi], |edit| edit.add_param(join, phi, var.into()))
 }
 
 /// Promotes every var in one step, for a pass that only needs them gone.

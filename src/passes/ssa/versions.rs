@@ -45,13 +45,28 @@ pub enum Site {
 }
 
 impl Version {
-    fn new(var: Value, site: Site, visited: usize) -> Self {
+    pub fn new(var: Value, site: Site, visited: usize) -> Self {
         Self { var, kept: !matches!(site, Site::Phi { .. }), site, reads: Vec::new(), visited }
     }
 }
 
+/// One turn of a var's worklist.
+pub struct Taken {
+    /// The worklist. Its first block is taken.
+    pub before: Vec<Block>,
+    pub frontier: Vec<Block>,
+    /// The part of the frontier that had no φ for the var yet.
+    pub joins: Vec<Block>,
+}
+
+type Observer<'o> = Option<&'o mut dyn FnMut(Value, Taken)>;
+
 /// The versions of each var: the entry's, then the φs in the order of placing, then the assignments.
 pub fn solve(func: &Function, form: Form) -> Vec<Vec<Version>> {
+    solve_observed(func, form, None)
+}
+
+pub fn solve_observed(func: &Function, form: Form, observer: Observer) -> Vec<Vec<Version>> {
     let vars: Vec<Value> = func.vars().collect();
     if vars.is_empty() {
         return Vec::new();
@@ -68,11 +83,8 @@ pub fn solve(func: &Function, form: Form) -> Vec<Vec<Version>> {
         shadowed: Vec::new(),
         visits: 0,
     };
-    solver.place_phis(&cfg, &Frontiers::new(&cfg, &dominators));
-    let unreachable = func.blocks().filter(|&block| !cfg.is_reachable(block));
-    solver.find_reads(
-        dominators.walk().chain(unreachable.flat_map(|block| [Visit::Enter(block), Visit::Leave(block)])),
-    );
+    solver.place_phis(&cfg, &Frontiers::new(&cfg, &dominators), observer);
+    solver.find_reads(dominators.walk_all(func));
     for number in 0..vars.len() {
         solver.keep_phis(number, form, &cfg);
     }
@@ -96,7 +108,7 @@ struct Solver<'f> {
 }
 
 impl Solver<'_> {
-    fn place_phis(&mut self, cfg: &Cfg, frontiers: &Frontiers) {
+    fn place_phis(&mut self, cfg: &Cfg, frontiers: &Frontiers, mut observer: Observer) {
         let func = self.func;
         let mut assigned_in = vec![VecDeque::new(); self.versions.len()];
         for &block in cfg.rpo() {
@@ -109,14 +121,28 @@ impl Solver<'_> {
                 }
             }
         }
+        // The last var whose worklist each block has been on.
+        let mut listed_for: SecondaryMap<Block, Option<usize>> = SecondaryMap::new();
         for (number, mut worklist) in assigned_in.into_iter().enumerate() {
             let versions = &mut self.versions[number];
-            while let Some((frontier_of, iterated)) = worklist.pop_front() {
-                for &join in frontiers.of(frontier_of) {
-                    if self.phis[join].last().is_none_or(|phi| phi.0 != number) {
-                        self.phis[join].push((number, versions.len()));
-                        let site = Site::Phi { join, frontier_of, iterated, operands: Vec::new() };
-                        versions.push(Version::new(versions[0].var, site, 0));
+            worklist.iter().for_each(|&(block, _)| listed_for[block] = Some(number));
+            while let Some(&(frontier_of, iterated)) = worklist.front() {
+                let frontier = frontiers.of(frontier_of);
+                let lacks_phi = |&join: &Block| self.phis[join].last().is_none_or(|phi| phi.0 != number);
+                let joins: Vec<Block> = frontier.iter().copied().filter(lacks_phi).collect();
+                if let Some(observe) = &mut observer {
+                    let before = worklist.iter().map(|waiting| waiting.0).collect();
+                    observe(
+                        versions[0].var,
+                        Taken { before, frontier: frontier.into(), joins: joins.clone() },
+                    );
+                }
+                worklist.pop_front();
+                for join in joins {
+                    self.phis[join].push((number, versions.len()));
+                    let site = Site::Phi { join, frontier_of, iterated, operands: Vec::new() };
+                    versions.push(Version::new(versions[0].var, site, 0));
+                    if listed_for[join].replace(number) != Some(number) {
                         worklist.push_back((join, true));
                     }
                 }
@@ -124,7 +150,7 @@ impl Solver<'_> {
         }
     }
 
-    fn find_reads(&mut self, walk: impl Iterator<Item = Visit>) {
+    fn find_reads(&mut self, walk: Vec<Visit>) {
         let mut heights = Vec::new();
         for visit in walk {
             match visit {

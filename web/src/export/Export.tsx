@@ -72,7 +72,7 @@ export function Export({ onClose }: { onClose: () => void }): JSX.Element {
       {shown && (
         <>
           <h3>This step</h3>
-          {list([programRow(shown), ...graphRows(shown)])}
+          {list([programRow(shown), ...tableRows(shown), ...graphRows(shown)])}
           <p class="hint">Each graph that is open is listed here, and is saved whole.</p>
         </>
       )}
@@ -95,6 +95,18 @@ function programRow({ trace: { session }, at, frame }: Scene): Row {
       ["Bril JSON", "json", () => session.ask((engine) => engine.bril(at.step, true))],
     ],
   };
+}
+
+function tableRows({ trace: { session }, at, frame }: Scene): Row[] {
+  const row = (title: string, finished: boolean): Row => ({
+    title,
+    name: `${frame.told?.pass} tables`,
+    formats: [
+      ["Markdown", "md", () => session.ask((engine) => engine.tables(at.step, finished, "markdown"))],
+      ["LaTeX", "tex", () => session.ask((engine) => engine.tables(at.step, finished, "latex"))],
+    ],
+  });
+  return frame.facts ? [row("Tables so far", false), row("Finished tables", true)] : [];
 }
 
 function graphRows(shown: Scene): Row[] {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Line, Node } from "../engine/types";
 import { classes } from "../lib/classes";
-import { RELATIONS, relationsOf, SIGNS } from "../lib/marks";
+import { RELATIONS, relationsOf, SIGNS, TONES } from "../lib/marks";
 import { pieces } from "../lib/tokens";
 import { ADVANCE, LINE_HEIGHT, lineTop, TEXT_INSET, TITLE_HEIGHT } from "./metrics";
 import type { GraphSource } from "./source";
@@ -23,6 +23,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
     node.loop_header && source.cycle,
     node.unreachable && (source.dashed ?? "unreachable"),
     node.mark,
+    node.tone && TONES[node.tone],
   ];
   const description = [node.block, ...traits, ...relations.map((name) => RELATIONS[name])]
     .filter(Boolean)
@@ -44,7 +45,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
   return (
     // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
     <g
-      class={classes("block", node.mark, node.unreachable && "unreachable", ...relations)}
+      class={classes("block", node.mark, node.tone, node.unreachable && "unreachable", ...relations)}
       style={{ transform: `translate(${x}px, ${y}px)` }}
       data-block={node.block}
       role="button"
@@ -124,6 +125,11 @@ function Row({ line, top, width }: { line: Line; top: number; width: number }): 
           </tspan>
         ))}
       </text>
+      {line.fact && (
+        <text class="fact" x={line.text ? width - TEXT_INSET : TEXT_INSET} y={12} text-anchor={line.text ? "end" : "start"}>
+          {line.fact}
+        </text>
+      )}
     </g>
   );
 }

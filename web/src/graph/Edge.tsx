@@ -6,12 +6,12 @@ import { SIGNS } from "../lib/marks";
 const CORNER_RADIUS = 6;
 const HEAD_LENGTH = 7;
 
-export function Edge({ edge: { points, label, back, unwind, mark } }: { edge: Arrow }): JSX.Element | null {
+export function Edge({ edge: { points, label, back, unwind, mark, tone } }: { edge: Arrow }): JSX.Element | null {
   const [start, beforeTip, tip] = [points[0], points.at(-2), points.at(-1)];
   if (!start || !beforeTip || !tip) return null;
   const angle = (Math.atan2(tip.y - beforeTip.y, tip.x - beforeTip.x) * 180) / Math.PI;
   return (
-    <g class={classes("edge", back && "back", unwind && "unwind", mark)}>
+    <g class={classes("edge", back && "back", unwind && "unwind", mark, tone)}>
       <path class="route" d={rounded([...points.slice(0, -1), towards(tip, beforeTip, 3)])} />
       <path
         class="head"

@@ -1,6 +1,6 @@
 // Every mark has a sign or a shape as well as its colour.
 
-import type { Mark, Relation } from "../engine/types";
+import type { Mark, Relation, Tone } from "../engine/types";
 
 export const SIGNS: Record<Mark, string> = {
   added: "+",
@@ -9,6 +9,8 @@ export const SIGNS: Record<Mark, string> = {
   cited: "›",
   obstacle: "!",
 };
+
+export const TONES: Record<Tone, string> = { faint: "faint", path: "on the path", avoided: "avoided" };
 
 export const RELATIONS: Record<keyof Relation, string> = {
   selected: "selected",

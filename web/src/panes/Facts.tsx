@@ -2,26 +2,38 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Markup } from "../engine/types";
 import { counted } from "../lib/numbers";
 import { reveal } from "../lib/reveal";
+import { preorder, replace } from "../pipeline/edits";
 import { Sentence } from "../shell/Sentence";
+import { catalog } from "../state/catalog";
+import { notice, reportFailure } from "../state/notice";
 import { scene } from "../state/scene";
+import { pipeline } from "../state/workspace";
 
 export function Facts(): JSX.Element | null {
   const facts = scene.value?.frame.facts;
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
-    if (facts) reveal(table.current?.querySelector("mark"));
+    if (facts) reveal([...(table.current?.querySelector("tr:has(mark)")?.querySelectorAll("mark") ?? [])].at(-1));
   }, [facts]);
-  if (!facts) return null;
+  if (!facts) return <Offer />;
 
-  const [changedRow, changedColumn] = facts.changed ?? [];
+  const changed = new Set(facts.changed.map(String));
   return (
     <section class="pane facts" aria-label="Facts">
       <header>
-        <h2>Facts so far</h2>
+        <h2>{facts.title}</h2>
         {facts.omitted > 0 && <small>{counted(facts.omitted, "more row")}</small>}
+        <Copy markup="markdown" label="Markdown" />
+        <Copy markup="latex" label="LaTeX" />
       </header>
+      {facts.status && (
+        <p class="status">
+          <Sentence text={facts.status} />
+        </p>
+      )}
       <div class="scroller" tabindex={0}>
         <table ref={table}>
           <thead>
@@ -36,7 +48,7 @@ export function Facts(): JSX.Element | null {
               <tr key={row}>
                 {cells.map((cell, column) => (
                   <td key={column}>
-                    {row === changedRow && column === changedColumn ? (
+                    {changed.has(`${row},${column}`) ? (
                       <mark>
                         <Sentence text={cell} />
                       </mark>
@@ -51,5 +63,38 @@ export function Facts(): JSX.Element | null {
         </table>
       </div>
     </section>
+  );
+}
+
+function Copy({ markup, label }: { markup: Markup; label: string }): JSX.Element {
+  async function copy(): Promise<void> {
+    if (!scene.value) return;
+    const { trace, at } = scene.value;
+    await navigator.clipboard.writeText(await trace.session.ask((engine) => engine.tables(at.step, false, markup)));
+    notice.value = `Copied this pass's tables so far, as ${label}.`;
+  }
+  const title = `Copy the tables as ${label}`;
+  return (
+    <button type="button" class="link" aria-label={title} title={title} onClick={() => copy().catch(reportFailure)}>
+      {label}
+    </button>
+  );
+}
+
+/** Some passes step through their tables only when asked. */
+function Offer(): JSX.Element | null {
+  const told = scene.value?.at.show.analyses ? scene.value.frame.told : undefined;
+  const entry = told && preorder(pipeline.value)[told.stage];
+  const offered = catalog.value?.passes.find(({ name }) => name === entry?.pass)?.options;
+  const others = entry?.options.filter(([name]) => name !== "tables") ?? [];
+  const isOn = entry?.options.some(([name, value]) => name === "tables" && value === "on");
+  if (!entry || isOn || !offered?.some(({ name }) => name === "tables")) return null;
+  const turnOn = () => {
+    pipeline.value = replace(pipeline.value, entry.id, () => [{ ...entry, options: [...others, ["tables", "on"]] }]);
+  };
+  return (
+    <button type="button" class="outlined" onClick={turnOn}>
+      Step through the tables of {entry.pass}
+    </button>
   );
 }

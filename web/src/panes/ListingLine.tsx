@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function ListingLine({ line, inFunction }: Props): JSX.Element {
-  const { block, mark, note } = line;
+  const { block, mark, note, fact } = line;
   const relations = relationsOf(line.relation);
   const names = classes("line", mark, relations.length > 0 && "related", ...relations);
   const contents = (
@@ -27,6 +27,7 @@ export function ListingLine({ line, inFunction }: Props): JSX.Element {
         <Text line={line} inFunction={inFunction} />
       </span>
       {line.label && relations.map((name) => <span key={name} class={`glyph ${name}`} />)}
+      {fact && <span class="fact">{fact}</span>}
       {note && <Note text={note} />}
     </>
   );

@@ -16,7 +16,7 @@ export function SelectionBar(): JSX.Element | null {
     <section class="selection-bar" aria-label="Selection">
       <p>
         {frame.selected ? (
-          <Sentence text={frame.selected} />
+          <Sentence text={frame.detour?.answer ?? frame.selected} />
         ) : chosen.function === frame.function ? (
           <>
             <code>{chosen.block}</code> does not exist at this step.
@@ -30,6 +30,22 @@ export function SelectionBar(): JSX.Element | null {
           </>
         )}
       </p>
+      {frame.detour && frame.detour.choices.length > 0 && (
+        <label class="why-not">
+          Why does{" "}
+          <select
+            aria-label={`Why does a block not dominate ${chosen.block}?`}
+            value={chosen.avoiding ?? ""}
+            onChange={({ currentTarget: { value } }) => (selection.value = { ...chosen, avoiding: value || undefined })}
+          >
+            <option value="">…</option>
+            {frame.detour.choices.map((block) => (
+              <option key={block}>{block}</option>
+            ))}
+          </select>{" "}
+          not dominate it?
+        </label>
+      )}
       <ul class="legend">
         {Object.entries(RELATIONS).map(([name, meaning]) => (
           <li key={name}>

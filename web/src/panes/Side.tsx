@@ -16,6 +16,7 @@ const TREE = blockGraph("tree");
 
 const BODIES: Record<View, [title: string, Body: () => JSX.Element | null]> = {
   dominators: ["Dominator tree", () => <Graph source={TREE} />],
+  postdominators: ["Post-dominator tree", () => <Graph source={TREE} />],
   flow: ["Value flow", Flow],
   memory: ["Memory layout", Memory],
   occurrences: ["Uses of bindings", Occurrences],

@@ -8,6 +8,7 @@ export type View = "dominators" | Lens;
 
 export const VIEWS: Record<View, string> = {
   dominators: "Tree",
+  postdominators: "Post",
   flow: "Flow",
   memory: "Memory",
   occurrences: "Uses",

@@ -1,0 +1,4 @@
+# PIPELINE: dominators
+A -> B -> C -> D
+D -> C, E
+E -> B, F
