@@ -18,11 +18,11 @@ fn blocks(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn programs_print_the_block_that_follows_them() {
-    for path in ["docs/ir.md", "docs/bytes.md", "docs/bril.md", "docs/llvm.md", "docs/effects.md"] {
+    for path in ["docs/ir.md", "docs/textbook.md", "docs/bytes.md", "docs/bril.md", "docs/llvm.md", "docs/effects.md"] {
         let page = page(path);
         let blocks = blocks(&page);
         let examples: Vec<_> =
-            blocks.windows(2).filter(|pair| matches!(pair[0].0, "pw" | "bril" | "llvm")).collect();
+            blocks.windows(2).filter(|pair| matches!(pair[0].0, "pw" | "tac" | "bril" | "llvm")).collect();
         assert!(!examples.is_empty(), "{path}");
         for pair in examples {
             assert_eq!(output(pair[0].1), pair[1].1, "{path}");
@@ -32,7 +32,7 @@ fn programs_print_the_block_that_follows_them() {
 
 #[test]
 fn commands_print_what_is_shown() {
-    for path in ["README.md", "docs/cli.md", "docs/borrows.md", "docs/representation.md"] {
+    for path in ["README.md", "docs/analyses.md", "docs/cli.md", "docs/borrows.md", "docs/representation.md"] {
         let page = page(path);
         let consoles = blocks(&page).into_iter().filter(|block| block.0 == "console");
         let examples: Vec<_> = consoles.flat_map(|block| block.1.split("$ passwalk ").skip(1)).collect();

@@ -27,7 +27,10 @@ const DIAMOND: &str = "fn main(c: bool) {
 const EVERYWHERE: Rect = Rect { x: 0, y: 0, width: i32::MAX, height: i32::MAX };
 
 fn selecting(block: &str) -> At {
-    At { selection: Some(Selection { function: "main".into(), block: block.into() }), ..At::default() }
+    At {
+        selection: Some(Selection { function: "main".into(), block: block.into(), avoiding: None }),
+        ..At::default()
+    }
 }
 
 #[test]

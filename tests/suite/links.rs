@@ -40,7 +40,7 @@ fn a_link_restores_the_whole_workspace() {
         pipeline,
         arguments: Some("9007199254740993".into()),
         step: open(PROGRAM, "fold").step_name(1),
-        selection: Some(Selection { function: "main".into(), block: "entry".into() }),
+        selection: Some(Selection { function: "main".into(), block: "entry".into(), avoiding: None }),
         show: Show { remarks: true, analyses: true, function: Some("main".into()) },
         view: ViewSettings { phi: true, compact: true, panels: vec!["run".into()], picked: Vec::new() },
         lesson: Some(Bookmark { lesson: "ssa".into(), page: 2 }),
