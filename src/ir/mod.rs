@@ -31,7 +31,7 @@ pub use names::{FreshNames, Name, Names, Text, escape, is_name_part, is_name_sta
 pub use nesting::NESTING_LIMIT;
 pub use ops::{Class, Effect, Member, Op, OpInfo, Typing};
 pub use places::{Hold, Path, Projection, Regions};
-pub use source::{Diagnostic, Span};
+pub use source::{Diagnostic, Span, Statement};
 pub use statics::{Piece, Static};
 pub use types::{Field, MOST_FIELDS, Type, TypeData, Types};
 pub use typing::Yield;
@@ -60,8 +60,8 @@ pub struct Module {
     pub annotations: Annotations,
     /// What the reader tells the user about how it took the text.
     pub notes: Vec<String>,
-    /// The statements of a textbook figure as they were typed, in the order of the text.
-    pub statements: Vec<(Span, Box<str>)>,
+    /// Those of a textbook figure, in the order of the text, which is that of their blocks' ids.
+    pub statements: Vec<Statement>,
 }
 
 impl Module {

@@ -27,6 +27,14 @@ impl Span {
     }
 }
 
+/// A statement of a textbook figure, as it was typed.
+#[derive(Clone)]
+pub struct Statement {
+    pub block: super::Block,
+    pub span: Span,
+    pub text: Box<str>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub span: Span,

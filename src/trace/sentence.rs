@@ -144,7 +144,7 @@ impl<'a> Wording<'a> {
                 code(parts.iter().take(self.longest).map(|part| self.bare(part)).collect())
             }
             Fact::Expression(inst) => code(infix(module, func, inst)),
-            Fact::Statement(index) => code(module.statements[index as usize].1.to_string()),
+            Fact::Statement(index) => code(module.statements[index as usize].text.to_string()),
             Fact::List(ref items) if self.longest == usize::MAX && !items.is_empty() => {
                 items.iter().map(|item| self.fact(item)).collect::<Vec<_>>().join(", ")
             }

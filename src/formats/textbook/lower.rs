@@ -11,7 +11,7 @@ use crate::analysis::Cfg;
 use crate::analysis::dataflow::Liveness;
 use crate::formats::build::{FunctionBuilder, ModuleBuilder, PhiRules};
 use crate::formats::lexer::Parsed;
-use crate::ir::*;
+use crate::ir::{self, *};
 use crate::words::{count, natural_key};
 
 const ARRAY_LENGTH: i64 = 10_000;
@@ -31,18 +31,16 @@ struct Lowering<'m, 'f> {
 
 pub fn module(text: &str, graph: &Graph, typed: &Typed) -> Result<Module, Vec<Diagnostic>> {
     let mut owner = ModuleBuilder::default();
-    let statements = || graph.blocks.iter().flat_map(|block| &block.statements);
-    owner.module.statements =
-        statements().map(|statement| (statement.span, quote(text, statement))).collect();
+    let statements = graph.blocks.iter().flat_map(|block| &block.statements);
     let build = FunctionBuilder::new(&mut owner, "main", Span::default());
     let (span, params, reassigned, arrays, callees) = Default::default();
     let mut lowering = Lowering { build, typed, span, params, reassigned, arrays, callees };
-    for returning in statements().filter(|statement| matches!(statement.action, Action::Return)) {
+    for returning in statements.filter(|statement| matches!(statement.action, Action::Return)) {
         let results = &mut lowering.build.func.results;
         results.resize(results.len().max(returning.exprs.len()), Type::BOOL);
         results.iter_mut().zip(&returning.exprs).for_each(|(ty, expr)| *ty = wider(*ty, typed.of(expr)));
     }
-    lowering.body(graph);
+    lowering.body(text, graph);
     let Lowering { build, arrays, callees, .. } = lowering;
     build.finish();
     arrays.into_iter().for_each(|(name, span)| declare_array(&mut owner, name, typed.of_name(name), span));
@@ -83,8 +81,13 @@ fn declare_extern(owner: &mut ModuleBuilder, name: &str, params: &[Type], span: 
 }
 
 impl<'f> Lowering<'_, 'f> {
-    fn body(&mut self, Graph { blocks, order }: &'f Graph) {
+    fn body(&mut self, text: &str, Graph { blocks, order }: &'f Graph) {
         let ids: Vec<Block> = blocks.iter().map(|block| self.build.block(&block.name, block.span)).collect();
+        for (&block, own) in ids.iter().zip(blocks) {
+            let quoted =
+                |each: &&Statement| ir::Statement { block, span: each.span, text: quote(text, each) };
+            self.build.owner.module.statements.extend(own.statements.iter().map(quoted));
+        }
         let mut preds = vec![Vec::new(); blocks.len()];
         for &from in order {
             blocks[from].successors.iter().for_each(|&to| preds[to].push(ids[from]));

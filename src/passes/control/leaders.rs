@@ -66,7 +66,10 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
     let (func, _, mut notes) = editor.observe();
     let cfg = Cfg::new(func);
     let jump_of = |block: Block| {
-        ends[block].as_ref().map(|ends: &Ends| &ends[1]).filter(|last| func[last.0].op.is_terminator())
+        ends[block]
+            .as_ref()
+            .map(|ends: &Ends| &ends[1])
+            .filter(|last| func[last.0].op.is_terminator() && !matches!(func[last.0].op, Op::Fall | Op::End))
     };
     let falls = |from: Block, to: Block| {
         func.next_block(from) == Some(to) && jump_of(from).is_none_or(|jump| func[jump.0].op == Op::Br)
@@ -117,16 +120,19 @@ fn run(editor: &mut Editor, _: &Options) -> Flow {
 }
 
 /// `None` if the text gives the block no statement. It quotes the figure, if there is one.
-fn ends_of(func: &Function, typed: &[(Span, Box<str>)], block: Block) -> Option<Ends> {
-    let from = |span: Span| typed.partition_point(|statement| statement.0.start < span.start);
-    let is_written = |&inst: &Inst| match typed {
-        [] => !matches!(func[inst].op, Op::Fall | Op::End),
-        _ => typed.get(from(func[inst].span)).is_some_and(|statement| statement.0 == func[inst].span),
+fn ends_of(func: &Function, typed: &[Statement], block: Block) -> Option<Ends> {
+    let roots = func.roots(block, |_, _, _| true);
+    if typed.is_empty() {
+        let mut written = roots.into_iter().filter(|&inst| !matches!(func[inst].op, Op::Fall | Op::End));
+        let last = written.next()?;
+        return Some([written.next_back().unwrap_or(last), last].map(|inst| (inst, inst.into())));
+    }
+    let own =
+        typed.partition_point(|each| each.block < block)..typed.partition_point(|each| each.block <= block);
+    // A `param` or a φ has no instruction of its own.
+    let quote = |index: usize| {
+        let inst = roots.iter().find(|&&inst| func[inst].span == typed[index].span).or(roots.last())?;
+        Some((*inst, Fact::Statement(index as u32)))
     };
-    let written: Vec<Inst> = func.roots(block, |_, _, _| true).into_iter().filter(is_written).collect();
-    let quote = |inst: Inst, span| {
-        (inst, if typed.is_empty() { inst.into() } else { Fact::Statement(from(span) as u32) })
-    };
-    let (&first, &last) = written.last().zip(written.first())?;
-    Some([quote(first, func[block].span), quote(last, func[last].span)])
+    Some([quote(own.clone().next()?)?, quote(own.end - 1)?])
 }

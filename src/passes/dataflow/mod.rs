@@ -146,8 +146,8 @@ fn constants(editor: &mut Editor, options: &Options) -> Flow {
         sides: ["in", "out"],
         lists_both: true,
         meet: " ∧ ",
-        transfer: |_| "run(in)".into(),
-        why: "a variable that is left out has no value yet, and two different constants meet at `⊥`, which is not constant",
+        transfer: |_| "transfer(in)".into(),
+        why: "two different constants meet at `⊥`, for not constant. A variable that is left out has no value yet",
     };
     step_through(editor, &cfg, options, &Constants(&func), &equations, &show);
     Ok(())

@@ -27,13 +27,15 @@ pub const SEED: Rule =
         );
 pub const TAKE: Rule = Rule::analysis(
     "take-block",
-    "{block} leaves the worklist of {var}. Its dominance frontier is {frontier}, so {var} newly merges at {joins}, \
-     and the worklist is {worklist}.",
+    "{block} leaves the worklist of {var}. Its dominance frontier is {frontier}, and the part that is new for {var} is {joins}. \
+     The worklist is now {worklist}.",
 )
 .fills(WORKLISTS, &[Cell::sets("{var}", "worklist", "{worklist}")]);
-pub const PLACED: Rule =
-    Rule::analysis("worklist-empty", "The worklist of {var} is empty, and it has a φ in {blocks}.")
-        .fills(WORKLISTS, &[Cell::sets("{var}", "φ in", "{blocks}")]);
+pub const PLACED: Rule = Rule::analysis(
+    "worklist-empty",
+    "The worklist of {var} is empty. The set of blocks with a φ for it is {blocks}.",
+)
+.fills(WORKLISTS, &[Cell::sets("{var}", "φ in", "{blocks}")]);
 pub const BOTTOM: Rule =
     Rule::analysis("start-stack", "The stack of {var} starts with what it holds on entry: {version}.")
         .fills(STACKS, &[Cell::adds("{var}", "stack", "{version}")]);
