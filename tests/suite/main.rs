@@ -1,8 +1,8 @@
 //! The engine and the command line, as their users meet them. One binary, so that it links once.
 
+mod analyses;
 mod borrows;
 mod bril_export;
-mod analyses;
 mod bytes;
 mod calling;
 mod cli;

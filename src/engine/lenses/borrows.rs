@@ -188,6 +188,7 @@ fn draw(holders: Vec<Holder>, event: &Event) -> ContextView {
     let layout = lay_out(&nodes, lendings.iter().map(link).collect());
     nodes.iter_mut().zip(layout.nodes).for_each(|(node, rect)| node.rect = rect);
     let edges = lendings.iter().zip(layout.routes).map(|(&(from, to, element), route)| Arrow {
+        tone: None,
         points: route.points,
         label: Some(label(element)),
         ends: (nodes[from].block.clone(), nodes[to].block.clone()),
@@ -234,6 +235,7 @@ fn node(holder: &Holder) -> Node {
         last.text = format!("… {} more", grouped((holder.elements.len() - MOST_LINES) as u64));
     }
     Node {
+        tone: None,
         block: holder.name.clone(),
         title: holder.title.clone(),
         rect: Default::default(),

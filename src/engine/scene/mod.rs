@@ -216,9 +216,12 @@ impl Session {
                 shown,
                 function: session.history.module().func_name(scene.key.func),
                 told: scene.told.clone(),
-                facts: tables::table_at(&session.history, step)
-                    .filter(|_| shown || !at.veiled)
-                    .map(|table| FactTable { changed: if at.veiled { Vec::new() } else { table.changed }, ..table }),
+                facts: tables::table_at(&session.history, step).filter(|_| shown || !at.veiled).map(
+                    |table| FactTable {
+                        changed: if at.veiled { Vec::new() } else { table.changed },
+                        ..table
+                    },
+                ),
                 line_count: scene.rows.len() as u32,
                 columns: scene.rows.iter().map(width).max().unwrap_or(0) as u32,
                 focus_line: scene.focus.map(|row| row as u32),
