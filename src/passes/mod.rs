@@ -87,7 +87,7 @@ pub const PASSES: &[Pass] = &[
 
 pub const PRESETS: &[(&str, &str)] = &[
     ("default", "ssa,copy-prop,sccp,fold,gvn,dce,simplify-cfg"),
-    ("llvm-like", "ssa,copy-prop,sccp,fold,simplify-cfg,gvn,licm,dce,simplify-cfg"),
+    ("llvm-like", "ssa,copy-prop,sccp,fold,simplify-cfg,gvn,forward-loads,licm,adce,simplify-cfg"),
     (
         "max",
         "ssa,\
