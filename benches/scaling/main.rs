@@ -4,6 +4,7 @@
 
 mod borrows;
 mod effects;
+mod loops;
 mod measure;
 mod objects;
 mod rows;
@@ -26,6 +27,7 @@ const FAMILIES: &[(&str, Format, Generator)] = &[
     ("scalars in Bril", Format::Bril, scalars::program),
     ("objects", Format::Ir, objects::program),
     ("effects", Format::Ir, effects::program),
+    ("loops", Format::Ir, loops::program),
 ];
 /// With the most instructions that a function is given.
 const SHAPES: [(&str, usize); 2] = [("one function", usize::MAX), ("many functions", 50)];

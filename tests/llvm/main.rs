@@ -2,6 +2,7 @@
 //! only when `PASSWALK_LLVM` is `quick` or `full`. `docs/llvm.md` lists what they need.
 
 mod csmith;
+mod hoisting;
 mod imports;
 mod programs;
 mod samples;

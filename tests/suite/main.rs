@@ -15,6 +15,7 @@ mod inlining;
 mod lessons;
 mod links;
 mod llvm;
+mod loops;
 mod objects;
 mod own_pass;
 mod reading;
