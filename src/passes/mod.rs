@@ -69,6 +69,7 @@ pub const PASSES: &[Pass] = &[
     loops::unroll::PASS,
     loops::strength_reduce::PASS,
     loops::indvars::PASS,
+    loops::lcm::PASS,
     inlining::inline::PASS,
     inlining::bindings::PASS,
     interprocedural::tail_recursion::PASS,

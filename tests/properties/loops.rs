@@ -11,7 +11,7 @@ use passwalk::trace::Kind;
 use crate::{cases, read};
 
 const LOOP_PASSES: &str =
-    "licm rotate unswitch unroll strength-reduce indvars reassociate forward-loads dead-stores";
+    "licm lcm rotate unswitch unroll strength-reduce indvars reassociate forward-loads dead-stores";
 const CLEAN_UP: &str = "ssa copy-prop sccp fold gvn dce simplify-cfg";
 const ROUNDS: u32 = 30;
 

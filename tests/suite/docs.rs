@@ -34,8 +34,14 @@ fn programs_print_the_block_that_follows_them() {
 
 #[test]
 fn commands_print_what_is_shown() {
-    for path in ["README.md", "docs/analyses.md", "docs/cli.md", "docs/borrows.md", "docs/representation.md"]
-    {
+    for path in [
+        "README.md",
+        "docs/analyses.md",
+        "docs/cli.md",
+        "docs/borrows.md",
+        "docs/loops.md",
+        "docs/representation.md",
+    ] {
         let page = page(path);
         let consoles = blocks(&page).into_iter().filter(|block| block.0 == "console");
         let examples: Vec<_> = consoles.flat_map(|block| block.1.split("$ passwalk ").skip(1)).collect();

@@ -29,7 +29,10 @@ fn a_remark_marks_what_is_in_the_way() {
     let at = At { step, show: Show { remarks: true, ..Show::default() }, ..At::default() };
     let listing = session.listing(&at, 0, 100);
     let marked = listing.iter().filter(|line| line.mark == Some(Mark::Obstacle)).map(|line| line.text.trim());
-    assert_eq!(marked.collect::<Vec<_>>(), ["next = offset(a, cast<i64>(add(i, 1)) * 4)", "store<i32>(here, n)"]);
+    assert_eq!(
+        marked.collect::<Vec<_>>(),
+        ["next = offset(a, cast<i64>(add(i, 1)) * 4)", "store<i32>(here, n)"]
+    );
 }
 
 /// `opt`'s remarks come in the order of the functions, one for each.
@@ -95,7 +98,17 @@ fn volatile_accesses_stay_as_they_are() {
 #[test]
 fn counting_loops_keep_their_trips_where_the_counter_wraps() {
     const EDGES: [i8; 10] = [-128, -127, -125, -2, 0, 1, 3, 123, 126, 127];
-    let cases = [("lt", 1), ("le", 1), ("gt", -1), ("ge", -1), ("ne", 1), ("ne", -1), ("ult", 1), ("uge", -1), ("lt", 3)];
+    let cases = [
+        ("lt", 1),
+        ("le", 1),
+        ("gt", -1),
+        ("ge", -1),
+        ("ne", 1),
+        ("ne", -1),
+        ("ult", 1),
+        ("uge", -1),
+        ("lt", 3),
+    ];
     for (test, stride) in cases {
         let mut text = String::from("fn main() {\n");
         for (from, to) in EDGES.iter().flat_map(|from| EDGES.iter().map(move |to| (from, to))) {

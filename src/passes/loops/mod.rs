@@ -4,6 +4,7 @@ mod arithmetic;
 mod certainty;
 pub mod induction;
 pub mod indvars;
+pub mod lcm;
 pub mod licm;
 pub mod rotate;
 pub mod strength_reduce;
