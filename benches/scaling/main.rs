@@ -3,6 +3,7 @@
 //! An argument keeps only the tables whose title contains it.
 
 mod borrows;
+mod calls;
 mod effects;
 mod loops;
 mod measure;
@@ -25,6 +26,7 @@ type Generator = fn(Format, usize, usize) -> String;
 const FAMILIES: &[(&str, Format, Generator)] = &[
     ("scalars in IR", Format::Ir, scalars::program),
     ("scalars in Bril", Format::Bril, scalars::program),
+    ("calls and flags", Format::Ir, calls::program),
     ("objects", Format::Ir, objects::program),
     ("effects", Format::Ir, effects::program),
     ("loops", Format::Ir, loops::program),

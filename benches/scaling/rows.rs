@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use fastrand::Rng;
 use passwalk::engine::{At, Session, Show};
-use passwalk::formats::{self, Format};
+use passwalk::formats::{self, Format, Syntax};
 use passwalk::ir::{Function, Module};
 use passwalk::layout::{self, Link, Rect, Size};
 use passwalk::passes::{PASSES, Plan, parse_pipeline};
@@ -43,6 +43,7 @@ pub fn all(text: &str, format: Format) -> Vec<Row> {
         row("layout, every CFG", lay_out(&module)),
         row("views of one step", views(text, format)),
     ]);
+    rows.extend(export(text, format).map(|cost| row("export to Bril after `default`", cost)));
     rows
 }
 
@@ -58,6 +59,12 @@ fn trace(pipeline: &str, module: &Module) -> Row {
         history
     };
     Row { name: format!("trace `{pipeline}`"), cost: measure(|| module.clone(), run), steps }
+}
+
+fn export(text: &str, format: Format) -> Option<Cost> {
+    let mut session = Session::open(text.into(), Some(format), &parse_pipeline("default").unwrap()).unwrap();
+    let mut export = || session.bril(session.steps(), Syntax::Text).ok();
+    export().map(|_| measure(|| (), |()| export()))
 }
 
 fn rewind(module: &Module) -> Cost {

@@ -67,6 +67,7 @@ pub const PASSES: &[Pass] = &[
     loops::rotate::PASS,
     loops::unswitch::PASS,
     loops::unroll::PASS,
+    loops::unroll_twice::PASS,
     loops::strength_reduce::PASS,
     loops::indvars::PASS,
     loops::lcm::PASS,
@@ -92,10 +93,14 @@ pub const PRESETS: &[(&str, &str)] = &[
     (
         "max",
         "ssa,\
-         repeat(tail-recursion,ipcp,inline,split-types,prune-constructors,deep-flatten,flatten-params,\
+         repeat(tail-recursion,ipcp,inline(budget=60),split-types,prune-constructors,deep-flatten,flatten-params,\
          copy-prop,sccp,fold,gvn,dce,simplify-cfg,short-circuit,jump-thread),\
-         unused-functions,adce,rotate,licm,repeat(copy-prop,sccp,fold,gvn,dce,simplify-cfg,jump-thread),\
-         sink,tail-duplicate,repeat(copy-prop,fold,gvn,dce,simplify-cfg)",
+         unused-functions,inline(recursive=once),adce,rotate,\
+         repeat(copy-prop,sccp,fold,reassociate,gvn,dce,simplify-cfg,forward-loads,licm,\
+         unroll(size=128,factor=1),jump-thread,rounds=8),\
+         dead-stores,adce,unswitch(size=60),indvars,strength-reduce(goal=fewer),copy-prop,dce,simplify-cfg,\
+         unroll(rest=off),repeat(copy-prop,fold,reassociate,gvn,forward-loads,dce,simplify-cfg,rounds=4),\
+         sink,unroll-twice,copy-prop,tail-duplicate,repeat(copy-prop,fold,gvn,dce,simplify-cfg,rounds=4)",
     ),
 ];
 

@@ -38,6 +38,11 @@ pub const PASS: Pass = Pass {
         ),
         Setting::number("budget", "The most instructions in a small body.", DEFAULT_BUDGET),
         Setting::number("once-budget", "The most instructions in a function that is called once.", "300"),
+        Setting::choice(
+            "recursive",
+            "`once` copies the first level of a small recursive function into a caller that is not recursive.",
+            &["never", "once"],
+        ),
     ],
     rules: &[
         &CONSTANT,
@@ -46,6 +51,7 @@ pub const PASS: Pass = Pass {
         &TINY,
         &CALLED_ONCE,
         &SMALL,
+        &FIRST_LEVEL,
         &UNUSED,
         &MUTABLE,
         &UNKNOWN_CLOSURE,
@@ -78,6 +84,10 @@ const CALLED_ONCE: Rule = Rule::rewrite(
 const SMALL: Rule = Rule::rewrite(
     "small",
     "{callee} has {size}, within the budget of {budget}, so a copy takes the place of {call}.",
+);
+const FIRST_LEVEL: Rule = Rule::rewrite(
+    "first-level",
+    "{call} starts a recursion, so a copy of {callee} takes its place, and only the deeper levels stay calls.",
 );
 const UNKNOWN_CLOSURE: Rule = Rule::remark(
     "unknown-closure",
@@ -240,6 +250,12 @@ impl Inliner<'_> {
         depth: u32,
     ) -> (&'static Rule, Vec<Fact>) {
         let body = *self.bodies[callee].get_or_insert_with(|| Body::new(module, self.calls, callee));
+        let [small, single] = ["budget", "once-budget"].map(|option| self.options.number(option) as usize);
+        let may_peel =
+            self.options.choice("recursive") == "once" && depth == 0 && !self.calls.is_recursive(caller);
+        if body.obstacle == Some(Obstacle::Recursive) && may_peel && body.size <= small {
+            return (&FIRST_LEVEL, facts![call, callee].into());
+        }
         // A closure that became known may have made the call, so the call graph does not have it.
         if let Some(obstacle) = body.obstacle.or((callee == caller).then_some(Obstacle::Recursive)) {
             let rule = match obstacle {
@@ -256,7 +272,6 @@ impl Inliner<'_> {
             return (&CLOSURE_CHAIN, facts![call, callee, DEEPEST_CLOSURE as usize].into());
         }
         let once = self.mentions[callee] == 1 && !module[callee].is_public();
-        let [small, single] = ["budget", "once-budget"].map(|option| self.options.number(option) as usize);
         let (size, budget) =
             (Fact::Count(body.size as u32, &"instruction"), if once { small.max(single) } else { small });
         match policy::why_not_tiny(&module[callee]) {

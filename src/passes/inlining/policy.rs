@@ -8,7 +8,7 @@ use crate::ir::*;
 
 pub const DEFAULT_BUDGET: &str = "30";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Obstacle {
     Extern,
     NoInline,
@@ -32,13 +32,13 @@ impl Body {
         let obstacles = [
             (func.linkage == Linkage::Extern, Obstacle::Extern),
             (func.role == Role::NoInline, Obstacle::NoInline),
-            (calls.is_recursive(id), Obstacle::Recursive),
             (
                 func.all_insts().any(|inst| matches!(func[inst].op, Op::Slot | Op::Alloca)),
                 Obstacle::StackSlot,
             ),
             (func.variadic, Obstacle::Variadic),
             (func.all_insts().any(|inst| func[inst].op == Op::Cell), Obstacle::Cell),
+            (calls.is_recursive(id), Obstacle::Recursive),
         ];
         Self {
             size: func.all_insts().count(),

@@ -10,4 +10,5 @@ pub mod rotate;
 pub mod strength_reduce;
 pub mod surgery;
 pub mod unroll;
+pub mod unroll_twice;
 pub mod unswitch;

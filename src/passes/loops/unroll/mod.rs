@@ -37,6 +37,10 @@ pub const PASS: Pass = Pass {
             "64",
         ),
         Setting::number("factor", "The trips for each test in a loop that stays. 1 leaves those alone.", "4"),
+        Setting::switch(
+            "rest",
+            "Also unroll a loop whose trips are not known. A very short one then runs more tests.",
+        ),
         Setting::number("body", "The most instructions in a loop that is unrolled by `factor`.", "16"),
     ],
     rules: &[
@@ -79,7 +83,7 @@ const TESTS_EARLY: Rule = Rule::remark(
     "{test} is not the last thing in a trip, and the number of trips is not known",
 );
 const UNKNOWN_TRIPS: Rule =
-    Rule::remark("unknown-trips", "the number of trips is not known, and `factor` is 1");
+    Rule::remark("unknown-trips", "the number of trips is not known, and `factor` is 1 or `rest` is off");
 const WIDE_STRIDE: Rule =
     Rule::remark("wide-stride", "{counter} goes by {stride}, as in a loop that is unrolled already");
 const MAY_WRAP: Rule =
@@ -89,6 +93,7 @@ const LEFTOVER: Rule = Rule::remark("leftover", "it only finishes what the unrol
 struct Limits {
     size: u32,
     factor: u32,
+    allows_rest: bool,
     body: u32,
 }
 
@@ -103,6 +108,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
     let limits = Limits {
         size: options.number("size"),
         factor: options.number("factor"),
+        allows_rest: options.is_on("rest"),
         body: options.number("body"),
     };
     let (func, factor) = (editor.func(), limits.factor);
@@ -220,7 +226,7 @@ impl<'a> Planner<'a> {
 
     fn against_a_fast_loop(&self, the_loop: &Loop, counter: &Counter) -> Vec<Reason> {
         let (func, mut reasons) = (self.func, Vec::new());
-        if self.limits.factor == 1 {
+        if self.limits.factor == 1 || !self.limits.allows_rest {
             return vec![Reason::new(&UNKNOWN_TRIPS, [])];
         }
         if the_loop.back_edges != [counter.onward()] {
