@@ -40,6 +40,7 @@ fn commands_print_what_is_shown() {
         "docs/cli.md",
         "docs/borrows.md",
         "docs/loops.md",
+        "docs/max.md",
         "docs/representation.md",
     ] {
         let page = page(path);
