@@ -1,6 +1,7 @@
 //! Random programs, as text. Any CFG shape can come out, irreducible and unreachable parts included.
 //! They all end, as each backward edge spends gas, and most do not fault.
 
+mod bytes;
 mod control;
 mod loops;
 mod objects;
@@ -31,6 +32,11 @@ pub fn program(rng: &mut Rng) -> String {
         let mut body = Body { rng, world, index, vars, values, recent, lines, names: 0 };
         text.extend((index == 0).then(|| body.declarations()));
         text += &body.function();
+    }
+    // Not in every program, as `cps(mode=full)` leaves those with an `alloca` alone.
+    if rng.usize(0..3) == 0 {
+        text = text.replacen("var gas =", &format!("call bytes({})\nvar gas =", rng.i64(0..4)), 1);
+        text += &bytes::functions(rng);
     }
     text + loops::ACCESSORS
 }
