@@ -63,9 +63,8 @@ impl Inputs {
 pub fn made_up(ty: Type, seed: usize) -> Const {
     let digit = ((seed as u64 + 1).pow(2).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as i64 % 8;
     match ty {
-        Type::I8 | Type::CHAR => Const::int(ty, i64::from(b'a') + digit),
+        Type::I8 => Const::int(ty, i64::from(b'a') + digit),
         _ if ty.is_float() => Const::float(ty, (digit + 1) as f64 * 0.75),
-        Type::UNIT => Const::UNIT,
         _ => Const::int(ty, digit + 2),
     }
 }

@@ -38,6 +38,7 @@ fn commands_print_what_is_shown() {
         "README.md",
         "docs/analyses.md",
         "docs/cli.md",
+        "docs/running-c.md",
         "docs/borrows.md",
         "docs/loops.md",
         "docs/max.md",

@@ -25,6 +25,9 @@ pub fn find(name: &str) -> Option<Builtin> {
         "sinh" => |x, _| x.sinh(),
         "cosh" => |x, _| x.cosh(),
         "tanh" => |x, _| x.tanh(),
+        "asinh" => |x, _| x.asinh(),
+        "acosh" => |x, _| x.acosh(),
+        "atanh" => |x, _| x.atanh(),
         "exp" => |x, _| x.exp(),
         "exp2" => |x, _| 2f64.powf(x),
         "exp10" => |x, _| 10f64.powf(x),
@@ -35,7 +38,7 @@ pub fn find(name: &str) -> Option<Builtin> {
         "log1p" => |x, _| x.ln_1p(),
         "atan2" => f64::atan2,
         "pow" => f64::powf,
-        "hypot" => f64::hypot,
+        "hypot" | "cabs" => f64::hypot,
         "fmod" => |x, y| x % y,
         "fdim" => |x, y| if x <= y { 0.0 } else { x - y },
         "fmin" | "minnum" => f64::min,
@@ -65,6 +68,12 @@ fn mixed(name: &str) -> Option<Function> {
             let number = c.float(0);
             let fraction = if number.is_infinite() { 0.0 } else { number.fract() };
             c.also_give(Const::float(c.ty, number.trunc())).map(|()| fraction.copysign(number).to_bits())
+        },
+        // Complex division.
+        "__divdc3" | "__divsc3" => |c| {
+            let [a, b, x, y] = [0, 1, 2, 3].map(|index| c.float(index));
+            c.second_result = ((b * x - a * y) / (x * x + y * y)).to_bits();
+            Ok(((a * x + b * y) / (x * x + y * y)).to_bits())
         },
         "is.fpclass" => |c| Ok(c.arg(1) >> class(c.float(0), c.ty) & 1),
         _ => return None,

@@ -120,6 +120,8 @@ pub fn find(name: &str) -> Option<Function> {
             let line = c.read(c.arg(2), c.arg(1).saturating_sub(1), Some(b'\n'))?;
             if line.is_empty() && c.arg(1) != 1 { Ok(0) } else { c.put_text(c.arg(0), &line) }
         },
+        "getline" => |c| c.get_line(c.arg(2), b'\n'),
+        "getdelim" | "__getdelim" => |c| c.get_line(c.arg(3), c.arg(2) as u8),
         "fread" => |c| {
             let read = c.read(c.arg(3), c.arg(1).saturating_mul(c.arg(2)), None)?;
             c.put(c.arg(0), &read).map(|_| read.len() as u64 / c.arg(1).max(1))
@@ -228,6 +230,18 @@ impl Call<'_, '_> {
 
     fn get_char(&mut self, stream: u64) -> Trapped<u64> {
         Ok(self.read(stream, 1, None)?.first().map_or(EOF, |&byte| byte.into()))
+    }
+
+    fn get_line(&mut self, stream: u64, last: u8) -> Trapped<u64> {
+        let (line, [block_at, size_at]) =
+            (self.read(stream, u64::MAX, Some(last))?, [self.arg(0), self.arg(1)]);
+        let (mut block, size) = (self.bytes.load(Type::PTR, block_at)?, line.len() as u64 + 1);
+        if block == 0 || self.bytes.load(Type::I64, size_at)? < size {
+            block = self.realloc(block, size)?;
+            self.bytes.store(Type::PTR, block_at, block)?;
+            self.bytes.store(Type::I64, size_at, size)?;
+        }
+        self.put_text(block, &line).map(|_| if line.is_empty() { EOF } else { size - 1 })
     }
 
     fn unget(&mut self) -> Trapped<u64> {

@@ -19,8 +19,8 @@ pub fn find(name: &str) -> Option<Function> {
         "posix_memalign" => {
             |c| c.malloc(c.arg(2)).and_then(|block| c.bytes.store(Type::PTR, c.arg(0), block)).map(|()| 0)
         }
-        "realloc" => |c| c.realloc(),
-        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => |c| c.free(),
+        "realloc" => |c| c.realloc(c.arg(0), c.arg(1)),
+        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => |c| c.free(c.arg(0)),
         "exit" => |c| c.exit(),
         "_exit" | "_Exit" => |c| {
             c.state.at_exit.clear();
@@ -60,7 +60,10 @@ pub fn find(name: &str) -> Option<Function> {
             Ok(0)
         },
         "time" => |c| if c.arg(0) == 0 { Ok(0) } else { c.bytes.store(Type::I64, c.arg(0), 0).map(|()| 0) },
-        "clock" | "getenv" => |_| Ok(0),
+        "gettimeofday" => |c| c.put(c.arg(0), &[0; 16]).map(|_| 0),
+        "clock_gettime" => |c| c.put(c.arg(1), &[0; 16]).map(|_| 0),
+        "setlocale" => |c| c.own("locale", &|| b"C\0".into()),
+        "clock" | "getenv" | "sleep" | "usleep" => |_| Ok(0),
         _ => return None,
     })
 }
@@ -93,8 +96,7 @@ impl Call<'_, '_> {
         Ok(block)
     }
 
-    fn free(&mut self) -> Trapped<u64> {
-        let block = self.arg(0);
+    fn free(&mut self, block: u64) -> Trapped<u64> {
         match (self.bytes.owner(block), offset(block)) {
             _ if block == 0 => {}
             // A function that is run alone may own what it is given.
@@ -110,16 +112,15 @@ impl Call<'_, '_> {
         Ok(0)
     }
 
-    fn realloc(&mut self) -> Trapped<u64> {
-        let (old, size) = (self.arg(0), self.arg(1));
+    pub(super) fn realloc(&mut self, old: u64, size: u64) -> Trapped<u64> {
         if old != 0 && size == 0 {
-            return self.free();
+            return self.free(old);
         }
         let block = self.malloc(size)?;
         if block != 0 {
             let kept = self.bytes.rest(old).unwrap_or_default();
             self.put(block, &kept[..kept.len().min(size as usize)].to_vec())?;
-            self.free()?;
+            self.free(old)?;
         }
         Ok(block)
     }

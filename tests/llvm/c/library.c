@@ -65,6 +65,9 @@ static void files(void) {
   int ended = feof(file), a, b;
   fseek(file, -3, SEEK_END), ungetc(fgetc(file), file), fscanf(file, "%d%d", &a, &b);
   printf("%d %d %ld %d", ended, a + b, ftell(file), getc(file));
+  char *whole = NULL;
+  size_t room;
+  for (rewind(file); getline(&whole, &room, file) > 0;) printf("(%s)", whole);
   rewind(file);
   printf(" %zu %d\n", fread(line, 2, 3, file), getchar());
   fclose(file), remove("notes.txt");

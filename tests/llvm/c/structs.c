@@ -22,7 +22,7 @@ static box grow(box b) { b.corner[1] = add(b.corner[0], b.corner[1]); return b; 
 static record renamed(record r, const char *name) { strcpy(r.name, name); r.id++; return r; }
 static mixed swap(mixed m) { return (mixed){m.b, m.a}; }
 static colour dim(colour c, struct empty e) { c.g /= 2; return c; }
-static double _Complex square(double _Complex z) { return z + z - 1; }
+static double _Complex square(double _Complex z) { return z * z / (z + 1); }
 
 int main(void) {
   struct bits b = preset;

@@ -34,7 +34,7 @@ pub fn program(rng: &mut Rng) -> String {
         text += &body.function();
     }
     // Not in every program, as `cps(mode=full)` leaves those with an `alloca` alone.
-    if rng.usize(0..3) == 0 {
+    if rng.bool() {
         text = text.replacen("var gas =", &format!("call bytes({})\nvar gas =", rng.i64(0..4)), 1);
         text += &bytes::functions(rng);
     }
