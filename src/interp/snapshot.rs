@@ -74,6 +74,10 @@ impl<'s> Snapshot<'s> {
                 }
             });
         }
+        // All generated buffers have one size, so their unused ends tell nothing.
+        let is_generated = matches!(self.bytes.owner(start), Owner::Buffer(index) if self.buffers[index as usize].generated_at_depth.is_some());
+        let has_more = pieces.len() > 1;
+        pieces.pop_if(|last| is_generated && has_more && last.starts_with("zeros"));
         pieces.join(", ")
     }
 

@@ -69,7 +69,7 @@ fn addresses_are_told_by_what_they_point_into() {
 #[test]
 fn generated_buffers_follow_how_they_are_read() {
     let ended = run(&["--function", "length"]);
-    assert_has(&ended.stderr, "with list = zeros(8), ptr[list.8], zeros(4080)");
+    assert_has(&ended.stderr, "with list = zeros(8), ptr[list.8]\n");
     assert_has(&ended.stderr, "length returned 4");
     let ended = passwalk(&["check", "-", "-p", "max", "--function", "add_to"], FUNCTIONS);
     assert_has(&ended.stdout, "same: ");

@@ -3,14 +3,14 @@
 const either = (...shapes: string[]): string => shapes.join("|");
 
 const SHAPES = {
-  literal: String.raw`'(?:\\.|[^\n])'|-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:true|false|undef|inf|nan)(?![\w.%])`,
+  literal: String.raw`'(?:\\.|[^\n])'|-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:true|false|null|undef|inf|nan)(?![\w.%])`,
   comment: "#.*",
   label: String.raw`^(?:[\w.%]+|"[^"\n]*")(?=(?:\(.*\))?:[ \t]*(?:#|$))|(?<![)"])\.[\w.%]+`,
   string: String.raw`"(?:\\.|[^"\\\n])*"`,
   keyword: either(
     String.raw`(?:fn|var|call|const|jump|jmp|br|switch|ret|fall|end|unreachable)(?![\w.%]| *[=:,)])`,
     // These are ordinary names too, and keywords only before another word.
-    String.raw`(?:data|type|global|extern|export|noinline|summary|case|closure|mut)(?= [\p{L}\d_%@("])(?![^\n;#]{0,80};)`,
+    String.raw`(?:data|type|global|static|volatile|extern|export|noinline|summary|case|closure|mut)(?= [\p{L}\d_%@("])(?![^\n;#]{0,80};)`,
     String.raw`(?:effect|raise|try|catch|perform|clause|checked|capture)(?= [\p{L}_%@"])(?![^\n;#]{0,80};)`,
     String.raw`(?:handle|resume|discontinue)(?=\()(?<!(?:fn|call|closure|jump) \w+)`,
     String.raw`(?:copy|move|peek|dead|mut)(?= [\p{L}_%"(*])(?![^\n;#]{0,80};)|as(?= \p{Lu}[\w.]*\))`,

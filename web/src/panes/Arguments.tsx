@@ -1,6 +1,7 @@
 // Which function runs, and on what. Both are one text, so a link and an `ARGS:` comment hold both.
 
 import type { JSX } from "preact";
+import type { Entry } from "../engine/types";
 import { trace } from "../state/tracing";
 import { namedFunction, programArguments } from "../state/workspace";
 
@@ -36,17 +37,11 @@ export function Arguments(): JSX.Element {
         <input
           spellcheck={false}
           autocapitalize="off"
-          placeholder={chosen && chosen.name !== "main" && chosen.parameters.length > 0 ? "generated" : ""}
+          placeholder={chosen && suggestion(chosen)}
           value={named ? text.replace(/^\s*\S+\s?/, "") : text}
           onInput={(event) => (programArguments.value = prefix + event.currentTarget.value)}
         />
       </label>
-      {chosen?.name !== "main" && chosen?.parameters.some((parameter) => parameter.endsWith(": ptr")) && (
-        <p class="hint">
-          A pointer takes <code>[1, 2, 3]</code>, <code>"text"</code>, <code>zeros(64)</code>, or{" "}
-          <code>_</code> to generate it.
-        </p>
-      )}
       {programArguments.value !== undefined && fromComment && (
         <button type="button" class="link" onClick={() => (programArguments.value = undefined)}>
           Use the ARGS comment
@@ -54,4 +49,11 @@ export function Arguments(): JSX.Element {
       )}
     </>
   );
+}
+
+/** What an empty field stands for. */
+function suggestion({ name, parameters }: Entry): string {
+  if (name === "main" || parameters.length === 0) return "";
+  const hasPointer = parameters.some((parameter) => parameter.endsWith(": ptr"));
+  return hasPointer ? 'generated, or [1, 2] "text" zeros(8)' : "generated";
 }
