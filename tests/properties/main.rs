@@ -65,7 +65,7 @@ fn pipeline(rng: &mut Rng, depth: usize) -> Vec<Stage> {
             .filter_map(|option| Some((option.name.into(), (*rng.choice(option.choices)?).into())));
         Stage { options: chosen.collect(), ..Stage::new(pass.name) }
     };
-    (0..PASSES.len() >> depth).map(stage).collect()
+    (0..[PASSES.len(), 8, 4][depth]).map(stage).collect()
 }
 
 fn read(text: &str) -> Module {
