@@ -53,9 +53,7 @@ fn function(before: &str, in_each_loop: &str, after: &str) -> String {
     let body = in_each_loop.replace('p', "in#p");
     let loops = each(
         10,
-        &format!(
-            "head#:\ncase *cur, Nil: head#+, Cons: body#\nbody#:\n{body}cur = &mut (*cur as Cons).1\njump head#\n"
-        ),
+        &format!("head#:\nbr c, head#+, body#\nbody#:\n{body}cur = &mut (*cur as Cons).1\njump head#\n"),
     );
     format!(
         "data List = Nil | Cons(i64, List)\nfn f(c: bool, var cur: &mut List, var x: i64, var y: i64) {{\n{before}{loops}head10:\n{after}}}\n"

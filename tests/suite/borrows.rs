@@ -82,7 +82,7 @@ fn each_program_gets_its_verdict() {
             "{name}"
         );
         assert_eq!(
-            error.problem.help.as_ref().is_some_and(|help| help.contains("merged")),
+            error.problem.help.as_ref().is_some_and(|help| help.contains("may be safe")),
             name == "crossed_pair"
         );
         assert_eq!(standing(&text, "ssa,borrow-check"), Standing::Rejected, "{name}");
@@ -229,15 +229,12 @@ fn deep_nesting_gives_up() {
 fn loops_in_sequence_cost_their_sum_whichever_edge_is_first() {
     let steps = |loops: usize| {
         let one = |at| {
-            format!(
-                "h{at}:\n case *cur, Nil: h{}, Cons: b{at}\nb{at}:\n cur = &mut (*cur as Cons).1\n jump h{at}\n",
-                at + 1
-            )
+            format!("h{at}:\n br c, h{}, b{at}\nb{at}:\n cur = &mut (*cur as Cons).1\n jump h{at}\n", at + 1)
         };
         let body: String = (0..loops).map(one).collect();
         let session = open(
             &format!(
-                "data List = Nil | Cons(i64, List)\nfn f(var cur: &mut List) {{\n{body}h{loops}:\n ret\n}}"
+                "data List = Nil | Cons(i64, List)\nfn f(c: bool, var cur: &mut List) {{\n{body}h{loops}:\n ret\n}}"
             ),
             "borrow-check",
         );

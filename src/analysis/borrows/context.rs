@@ -51,6 +51,12 @@ impl Element {
         Self { marker, ..self }
     }
 
+    /// A marked element on the other side.
+    pub fn twin(self) -> Option<Self> {
+        self.is_marked()
+            .then(|| self.marked(if self.marker == Marker::Left { Marker::Right } else { Marker::Left }))
+    }
+
     pub fn is_marked(self) -> bool {
         self.marker != Marker::Both
     }

@@ -12,6 +12,9 @@ use super::{
     Marker,
 };
 
+/// Each is taken out of the maps, merged, and put back.
+const WORK_PER_MERGED_ELEMENT: usize = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Policy {
     /// Merges a lender with an abstraction that borrows from it.
@@ -34,11 +37,11 @@ const MARKED_ELEMENTS: Order = |maps, id| {
 impl Policy {
     /// The abstraction that stays in its place, and the one that is merged into it.
     fn pick(self, maps: &Maps, id: Id, element: Element) -> Option<[Id; 2]> {
+        let other_with = |element| maps.with(element).find(|&other| other != id);
         if self != Policy::Twin {
-            return Some([id, maps.other_with(element.counterpart(), id)?]);
+            return Some([id, other_with(element.counterpart())?]);
         }
-        let opposite = if element.marker == Marker::Left { Marker::Right } else { Marker::Left };
-        let twin = maps.other_with(element.marked(opposite), id)?;
+        let twin = other_with(element.twin()?)?;
         let lent: FxHashSet<Loan> = maps.loans_of[&twin].iter().map(|loan| loan.loan).collect();
         Some(if maps.borrows_of[&id].iter().any(|borrow| lent.contains(&borrow.loan)) {
             [twin, id]
@@ -53,6 +56,8 @@ impl Policy {
 struct Maps {
     /// By their place in the context.
     ids: BTreeMap<u32, Id>,
+    /// The same, from the other side.
+    places: FxHashMap<Id, u32>,
     borrows_of: FxHashMap<Id, BTreeSet<Element>>,
     loans_of: FxHashMap<Id, BTreeSet<Element>>,
     /// Only a shared borrow can have several.
@@ -77,6 +82,7 @@ impl Maps {
         self.lender.extend(loans.iter().map(|&loan| (loan, id)));
         borrows.iter().for_each(|&borrow| _ = self.holders.entry(borrow).or_default().insert(id));
         self.ids.insert(place, id);
+        self.places.insert(id, place);
         self.loans_of.insert(id, loans);
         self.borrows_of.insert(id, borrows);
     }
@@ -91,62 +97,77 @@ impl Maps {
                 self.holders.remove(&borrow);
             }
         }
-        let place = *self.ids.iter().find(|entry| *entry.1 == id).expect("the maps have it").0;
+        let place = self.places.remove(&id).expect("the maps have it");
         self.ids.remove(&place);
         place
     }
 
-    /// The first abstraction with this element, other than `id`.
-    fn other_with(&self, element: Element, id: Id) -> Option<Id> {
-        let holders = self.holders.get(&element).into_iter().flatten();
-        self.lender.get(&element).into_iter().chain(holders).copied().find(|&other| other != id)
+    /// The lowest id first.
+    fn with(&self, element: Element) -> impl Iterator<Item = Id> {
+        self.lender.get(&element).into_iter().chain(self.holders.get(&element).into_iter().flatten()).copied()
+    }
+
+    /// Those that a policy could pair with it: its lenders and its twins.
+    fn related(&self, held: &Abstraction) -> impl Iterator<Item = Id> {
+        let lent = held.elements.iter().filter(|element| !element.lends).map(|borrow| borrow.counterpart());
+        lent.chain(held.elements.iter().filter_map(|element| element.twin()))
+            .flat_map(|element| self.with(element))
     }
 }
 
 impl Checker<'_, '_> {
     /// Merges the first pair that the policy picks, until it picks none. Returns whether any merged.
-    fn drive(&mut self, excluded: &FxHashSet<Elements>, order: Order, policy: Policy) -> Checked<bool> {
-        let left_out: FxHashSet<Id> = self
-            .context
-            .abstractions
-            .values()
-            .filter(|held| excluded.contains(&held.elements))
-            .map(|held| held.id)
-            .collect();
+    fn drive(
+        &mut self,
+        excluded: &dyn Fn(&Abstraction) -> bool,
+        order: Order,
+        policy: Policy,
+    ) -> Checked<bool> {
+        let left_out: FxHashSet<Id> =
+            self.context.abstractions.values().filter(|held| excluded(held)).map(|held| held.id).collect();
         let included = |held: &Abstraction| !left_out.contains(&held.id);
         let mut maps = Maps::new(&self.context, included);
         let before = maps.ids.len();
         self.spend(self.context.size())?;
-        loop {
-            let mut candidates =
-                maps.ids.values().flat_map(|&id| order(&maps, id).map(move |&element| (id, element)));
+        // The places of those that may have a partner. All others were asked, and nothing near them has changed.
+        let mut unasked: BTreeSet<u32> = maps.ids.keys().copied().collect();
+        while let Some(place) = unasked.pop_first() {
+            let Some(&asked) = maps.ids.get(&place) else { continue };
             let found =
-                candidates.find_map(|(id, element)| Some((element, policy.pick(&maps, id, element)?)));
-            drop(candidates);
-            let Some((because, pair)) = found else { return Ok(maps.ids.len() < before) };
+                order(&maps, asked).find_map(|&element| Some((element, policy.pick(&maps, asked, element)?)));
+            let Some((because, pair)) = found else { continue };
             let places = pair.map(|id| maps.remove(id));
             let [first, second] = places.map(|place| &self.context.abstractions[&place].elements);
             let (merged, id) = (merge(first, second), self.fresh_id());
             let abstraction = Abstraction { id, elements: merged.elements.clone() };
-            self.spend(maps.ids.len() / 4 + abstraction.elements.len())?;
             self.tell(Event::Merge { policy, because, pair, id, merged })?;
             maps.add(places[0], &abstraction);
+            let near: Vec<u32> = maps.related(&abstraction).map(|id| maps.places[&id]).collect();
+            self.spend(near.len() + WORK_PER_MERGED_ELEMENT * abstraction.elements.len())?;
+            unasked.extend(near.into_iter().chain([places[0]]));
             self.context.abstractions.remove(&places[1]);
             self.context.put(places[0], abstraction);
             debug_assert_eq!(maps, Maps::new(&self.context, included));
         }
+        debug_assert!(
+            maps.ids
+                .values()
+                .all(|&id| order(&maps, id).all(|&element| policy.pick(&maps, id, element).is_none()))
+        );
+        Ok(maps.ids.len() < before)
     }
 
     /// The widening: a chain of reborrows of any length becomes one abstraction. `fixed` ones stay apart.
     pub(super) fn reduce(&mut self, fixed: &FxHashSet<Elements>) -> Checked {
         self.tidy()?;
-        self.drive(fixed, UNMARKED_LOANS, Policy::Chain)?;
+        self.drive(&|held| fixed.contains(&held.elements), UNMARKED_LOANS, Policy::Chain)?;
         self.tidy()
     }
 
     /// Removes the markers, and merges only because of them.
     pub(super) fn collapse(&mut self) -> Checked {
-        let none = &FxHashSet::default();
+        // No policy here would pick these, so leaving them out only saves work.
+        let unmarked = &|held: &Abstraction| !held.elements.iter().any(|element| element.is_marked());
         while self.context.abstracted().any(Element::is_marked) {
             // One more shared borrow does no harm, if its loan exists on both sides.
             let lent_on_one_side: FxHashSet<Loan> = self
@@ -156,8 +177,8 @@ impl Checker<'_, '_> {
                 .map(|loan| loan.loan)
                 .collect();
             self.unmark(|element| !element.mutable && !lent_on_one_side.contains(&element.loan))?;
-            let chained = self.drive(none, MARKED_LOANS, Policy::MarkedChain)?;
-            if !self.drive(none, MARKED_ELEMENTS, Policy::Twin)? && !chained {
+            let chained = self.drive(unmarked, MARKED_LOANS, Policy::MarkedChain)?;
+            if !self.drive(unmarked, MARKED_ELEMENTS, Policy::Twin)? && !chained {
                 break;
             }
         }

@@ -96,11 +96,17 @@ impl Context {
     }
 
     fn unborrowed_shared_loans(&self) -> Vec<Loan> {
-        let all = self.values().flat_map(Symbolic::elements).chain(self.abstracted());
-        let (loans, borrows): (Vec<Element>, Vec<Element>) =
-            all.filter(|element| !element.mutable).partition(|element| element.lends);
-        let borrowed: FxHashSet<Loan> = borrows.into_iter().map(|element| element.loan).collect();
-        loans.into_iter().map(|element| element.loan).filter(|loan| !borrowed.contains(loan)).collect()
+        let (mut loans, mut borrowed) = (Vec::new(), FxHashSet::default());
+        let mut sort = |element: Element| match (element.mutable, element.lends) {
+            (true, _) => {}
+            (false, true) => loans.push(element.loan),
+            (false, false) => _ = borrowed.insert(element.loan),
+        };
+        self.values()
+            .for_each(|value| value.visit(&mut |part| part.element().into_iter().for_each(&mut sort)));
+        self.abstracted().for_each(sort);
+        loans.retain(|loan| !borrowed.contains(loan));
+        loans
     }
 }
 

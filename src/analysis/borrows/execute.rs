@@ -176,14 +176,16 @@ impl Checker<'_, '_> {
             true => self.func[slot].reads == 0,
             false => !self.live.is_live_in(slot, edge.to),
         };
-        for slot in self.context.slots.keys().copied().filter(is_dead).collect::<Vec<_>>() {
+        let mut freed = Vec::new();
+        self.context.slots.retain(|slot, value| {
+            if !is_dead(slot) {
+                return true;
+            }
+            freed.extend(value.take_borrows().into_iter().map(|borrow| (*slot, borrow)));
             // What a dead cell has lent is still out, so it stays.
-            let gone = match self.module.types.cell_content(self.func[slot].ty) {
-                Some(_) => Symbolic::Object(None, self.context.slot(slot).take_borrows()),
-                None => self.context.slots.remove(&slot).expect("it was listed"),
-            };
-            self.context.set_aside(Some(slot), gone);
-        }
+            self.module.types.cell_content(self.func[*slot].ty).is_some()
+        });
+        freed.into_iter().for_each(|(slot, borrow)| self.context.set_aside(Some(slot), borrow));
         self.tidy()
     }
 

@@ -24,12 +24,17 @@ impl Checker<'_, '_> {
         self.context = Context::with_inputs(left.inputs.clone());
         self.join_abstractions(&left, right);
         let mut made = Made::new();
-        for slot in left.slots.keys().chain(right.slots.keys()).copied().collect::<BTreeSet<Value>>() {
-            let unset = &Symbolic::UNSET;
-            let [ours, theirs] = [&left, right].map(|context| context.slots.get(&slot).unwrap_or(unset));
-            let joined = self.join_values(ours, theirs, &mut made);
-            self.context.slots.insert(slot, joined);
-        }
+        let mut slots: Vec<Value> = left.slots.keys().chain(right.slots.keys()).copied().collect();
+        slots.sort();
+        slots.dedup();
+        let (mut sides, unset) = ([&left, right].map(|side| side.slots.iter().peekable()), &Symbolic::UNSET);
+        let join_slot = |slot: Value| {
+            let [ours, theirs] = sides
+                .each_mut()
+                .map(|side| side.next_if(|next| *next.0 == slot).map_or(unset, |next| next.1));
+            (slot, self.join_values(ours, theirs, &mut made))
+        };
+        self.context.slots = slots.into_iter().map(join_slot).collect();
         let mut ids = Vec::new();
         for elements in made {
             let abstraction = self.abstraction(elements);

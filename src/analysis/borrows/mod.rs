@@ -84,7 +84,7 @@ pub fn check(module: &Module, id: Func, strategy: Strategy, observer: &mut Obser
 /// Work is counted in entries of a context that are visited. It is exponential in the nesting of loops.
 const BASE_BUDGET: u64 = 500_000;
 const BUDGET_PER_INSTRUCTION: u64 = 5_000;
-const LARGEST_BUDGET: u64 = 30_000_000;
+const LARGEST_BUDGET: u64 = 20_000_000;
 const WORK_PER_EVENT: usize = 30;
 
 enum Halt {

@@ -225,6 +225,6 @@ fn step(module: &Module, id: Func, event: &Event, block: Block) -> Step {
         Event::Unmark(ref unmarked) => (&UNMARK, facts![block, elements(unmarked)].into()),
         Event::Discard(ref loans) => (&DISCARD, facts![block, elements(loans)].into()),
         Event::Back { from, changed } => (if changed { &WIDEN } else { &STABLE }, facts![from, block].into()),
-        Event::Verdict(ref verdict) => verdicts::step(&module[id], id, verdict),
+        Event::Verdict(ref verdict) => verdicts::step(module, id, verdict),
     }
 }

@@ -96,8 +96,7 @@ macro_rules! conflict {
 }
 
 const EARLIER: &str = " in an earlier turn of the loop";
-const TIED: &str =
-    " The two are tied only because their region abstractions were merged, so the program may be safe.";
+const TIED: &str = " They clash only because a join forgot detail, so the program may be safe.";
 
 pub const READ: Complaint = conflict!(
     "read-while-borrowed",
@@ -184,10 +183,10 @@ pub const GAVE_UP: Complaint = Complaint {
     help: "",
 };
 
-pub fn step(func: &Function, id: Func, verdict: &Verdict) -> Step {
+pub fn step(module: &Module, id: Func, verdict: &Verdict) -> Step {
     match *verdict {
         Verdict::Accepted => (&ACCEPTED, facts![id].into()),
-        Verdict::Rejected(ref breach) => rejection(func, breach),
+        Verdict::Rejected(ref breach) => rejection(&module.types, &module[id], breach),
         Verdict::Unsupported(ref unsupported) => (&UNSUPPORTED.rule, objection(unsupported).into()),
         Verdict::GaveUp(block, limit) => {
             let why = match limit {
@@ -203,7 +202,7 @@ pub fn step(func: &Function, id: Func, verdict: &Verdict) -> Step {
     }
 }
 
-fn rejection(func: &Function, breach: &Breach) -> Step {
+fn rejection(types: &Types, func: &Function, breach: &Breach) -> Step {
     match *breach {
         Breach::Unset { used, value } => (&UNSET.rule, facts![used, value].into()),
         Breach::Moved { used, value, moved } => {
@@ -211,7 +210,7 @@ fn rejection(func: &Function, breach: &Breach) -> Step {
             (&MOVED.rule, facts![used, value, moved, if used == moved && once { EARLIER } else { "" }].into())
         }
         Breach::Dead { used, value, dead } => (&DEAD.rule, facts![used, value, dead].into()),
-        Breach::Conflict(ref found) => conflict(func, found),
+        Breach::Conflict(ref found) => conflict(types, func, found),
         Breach::ThroughShared(inst) => (&THROUGH_SHARED.rule, facts![inst, Fact::Place(inst)].into()),
         Breach::MoveThroughReference(inst) => (&MOVE_THROUGH.rule, facts![inst, Fact::Place(inst)].into()),
         Breach::WrongRegion { ret, param } => (&WRONG_REGION.rule, facts![ret, param].into()),
@@ -219,8 +218,12 @@ fn rejection(func: &Function, breach: &Breach) -> Step {
     }
 }
 
-fn conflict(func: &Function, &Conflict { taken, ended, slot, used, tied }: &Conflict) -> Step {
-    let (op, tied) = (func[ended].op, if tied { TIED } else { "" });
+fn conflict(types: &Types, func: &Function, &Conflict { taken, ended, slot, used, tied }: &Conflict) -> Step {
+    let op = func[ended].op;
+    // A join of two constructors lends the whole value for a loan of one field.
+    let mut paths = types.projections(op).iter().zip(types.projections(func[taken].op));
+    let apart = func[taken].args[0] == slot.into() && paths.any(|(ours, theirs)| ours != theirs);
+    let tied = if tied || apart { TIED } else { "" };
     let names_place = op.path().is_some() && func[ended].args[0] == slot.into();
     let place = if names_place { Fact::Place(ended) } else { slot.into() };
     let rule = match op {
