@@ -1,10 +1,13 @@
 //! The results of analyses, by name. Each gives the blocks of a function a list, or several named ones.
 
+use std::ops::ControlFlow;
+
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{FactTable, Markup, Session};
+use crate::analysis::borrows::{self, Context, Event, Strategy, Term};
 use crate::analysis::dataflow::{Bits, Constants, solve};
 use crate::analysis::{Cfg, Dominators, Frontiers, Loops, PostDominators};
 use crate::facts;
@@ -77,6 +80,7 @@ pub const ANALYSES: &[(&str, Analysis)] = &[
         let (solution, show) = (solve(&Constants(of.func), of.cfg), describe_constants(of.module, of.id));
         of.sides(&|block| [solution.before(block), solution.after(block)].map(&show))
     }),
+    ("borrows", borrow_contexts),
 ];
 
 impl Subject<'_> {
@@ -115,6 +119,22 @@ fn reaching_definitions(of: &Subject) -> Rows {
     }
     rows.iter_mut().for_each(|(block, lists)| lists.push(("defines", Fact::set(own[*block].clone()))));
     rows
+}
+
+/// The context in which `borrow-check` last entered each block.
+fn borrow_contexts(of: &Subject) -> Rows {
+    let mut entries = SecondaryMap::<Block, Option<Context>>::new();
+    borrows::check(of.module, of.id, Strategy::Joins, &mut |event, block, context| {
+        if let Event::Enter = event {
+            entries[block] = Some(context.clone());
+        }
+        ControlFlow::Continue(())
+    });
+    let row = |block: Block| {
+        let texts = entries[block].as_ref()?.entries(of.module, of.func);
+        Some((block, vec![("", Fact::set(texts.into_iter().map(|text| Term::Entry(text.into()))))]))
+    };
+    of.func.blocks().filter_map(row).collect()
 }
 
 /// The variables that some definition reaches.

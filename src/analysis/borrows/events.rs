@@ -88,6 +88,8 @@ pub enum Term {
     Abstraction(AbstractionId),
     Element(Element),
     Elements(Elements),
+    /// One of `Context::entries`.
+    Entry(Box<str>),
 }
 
 impl Display for Term {
@@ -95,6 +97,7 @@ impl Display for Term {
         match self {
             Term::Loan(loan) => loan.fmt(out),
             Term::Abstraction(id) => id.fmt(out),
+            Term::Entry(text) => text.fmt(out),
             Term::Element(element) => element.fmt(out),
             Term::Elements(elements) => {
                 write!(out, "{{{}}}", elements.iter().map(Element::to_string).collect::<Vec<_>>().join(", "))
