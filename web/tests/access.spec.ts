@@ -18,6 +18,10 @@ const TOURS: Record<string, Record<string, (app: Playground) => Promise<unknown>
     memory: (app) => app.pickExample("An array of pairs"),
     uses: (app) => app.pickExample("What blocks a move"),
     calls: (app) => app.pickExample("Map with a known closure"),
+    dataflow: (app) => app.pickExample("Live variables"),
+    leaders: (app) => app.pickExample("Leaders and blocks"),
+    "a borrow error": (app) => app.pickExample("A stale borrow"),
+    LLVM: (app) => app.pickExample("What restrict buys"),
     "an error": async (app) => {
       await app.append("oops");
       await expect(app.page.getByRole("list", { name: "Problems" })).toBeVisible();

@@ -28,7 +28,9 @@ test("a visit changes the worklist, the table and the block", async ({ app }) =>
 test("tables are copied and saved", async ({ app, page }) => {
   await app.pickExample("Reaching definitions");
   await app.button("Copy the tables as Markdown").click();
-  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| gen | kill | out 0 |\n");
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toContain("| gen | kill | out 0 |\n");
   await app.button("Export").click();
   expect(String(await app.saved("Finished tables as LaTeX"))).toContain("& in 2 & out 2");
 });

@@ -12,7 +12,7 @@ test.describe("the side pane", () => {
   test("follows the passes until a view is chosen, and again once that is unpinned", async ({ app }) => {
     await app.button("Next pass").click();
     await expect(app.pane("Memory layout")).toBeVisible();
-    await app.button("Dominator tree").click();
+    await app.page.getByLabel("View", { exact: true }).selectOption("Dominator tree");
     await app.button("Next pass").click();
     await expect(app.pane("Step").locator(".pass-name")).toHaveText("inline");
     await expect(app.pane("Dominator tree")).toBeVisible();
@@ -30,7 +30,7 @@ test.describe("the side pane", () => {
   });
 
   test("is part of the link, with its pin and the picked values", async ({ app, browser }) => {
-    await app.button("Value flow").click();
+    await app.page.getByLabel("View", { exact: true }).selectOption("Value flow");
     await app.button("Next pass").click();
     await app.value("some").click();
     await app.value("either").click();

@@ -30,7 +30,12 @@ export function dotOfPicture({ nodes, edges }: Picture): string {
     ...nodes.map(({ block, title, lines, mark, unreachable }) =>
       node(
         block,
-        [signed(title, mark), ...lines.map((line) => signed([line.text, line.fact].filter(Boolean).join("  # "), line.mark, "  "))],
+        [
+          signed(title, mark),
+          ...lines.map((line) =>
+            signed([line.text, line.fact].filter(Boolean).join("  # "), line.mark, "  "),
+          ),
+        ],
         unreachable ? "dashed" : undefined,
       ),
     ),

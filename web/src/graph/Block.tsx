@@ -126,7 +126,12 @@ function Row({ line, top, width }: { line: Line; top: number; width: number }): 
         ))}
       </text>
       {line.fact && (
-        <text class="fact" x={line.text ? width - TEXT_INSET : TEXT_INSET} y={12} text-anchor={line.text ? "end" : "start"}>
+        <text
+          class="fact"
+          x={line.text ? width - TEXT_INSET : TEXT_INSET}
+          y={12}
+          text-anchor={line.text ? "end" : "start"}
+        >
           {line.fact}
         </text>
       )}

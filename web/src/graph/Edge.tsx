@@ -6,7 +6,11 @@ import { SIGNS } from "../lib/marks";
 const CORNER_RADIUS = 6;
 const HEAD_LENGTH = 7;
 
-export function Edge({ edge: { points, label, back, unwind, mark, tone } }: { edge: Arrow }): JSX.Element | null {
+export function Edge({
+  edge: { points, label, back, unwind, mark, tone },
+}: {
+  edge: Arrow;
+}): JSX.Element | null {
   const [start, beforeTip, tip] = [points[0], points.at(-2), points.at(-1)];
   if (!start || !beforeTip || !tip) return null;
   const angle = (Math.atan2(tip.y - beforeTip.y, tip.x - beforeTip.x) * 180) / Math.PI;

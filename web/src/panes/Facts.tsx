@@ -16,7 +16,8 @@ export function Facts(): JSX.Element | null {
   const facts = scene.value?.frame.facts;
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
-    if (facts) reveal([...(table.current?.querySelector("tr:has(mark)")?.querySelectorAll("mark") ?? [])].at(-1));
+    if (facts)
+      reveal([...(table.current?.querySelector("tr:has(mark)")?.querySelectorAll("mark") ?? [])].at(-1));
   }, [facts]);
   if (!facts) return <Offer />;
 
@@ -38,9 +39,7 @@ export function Facts(): JSX.Element | null {
         <table ref={table}>
           <thead>
             <tr>
-              {facts.columns.map((column) => (
-                <th key={column}>{column}</th>
-              ))}
+              {facts.columns.map((column) => (column ? <th key={column}>{column}</th> : <td key={column} />))}
             </tr>
           </thead>
           <tbody>
@@ -70,12 +69,20 @@ function Copy({ markup, label }: { markup: Markup; label: string }): JSX.Element
   async function copy(): Promise<void> {
     if (!scene.value) return;
     const { trace, at } = scene.value;
-    await navigator.clipboard.writeText(await trace.session.ask((engine) => engine.tables(at.step, false, markup)));
+    await navigator.clipboard.writeText(
+      await trace.session.ask((engine) => engine.tables(at.step, false, markup)),
+    );
     notice.value = `Copied this pass's tables so far, as ${label}.`;
   }
   const title = `Copy the tables as ${label}`;
   return (
-    <button type="button" class="link" aria-label={title} title={title} onClick={() => copy().catch(reportFailure)}>
+    <button
+      type="button"
+      class="link"
+      aria-label={title}
+      title={title}
+      onClick={() => copy().catch(reportFailure)}
+    >
       {label}
     </button>
   );
@@ -90,7 +97,9 @@ function Offer(): JSX.Element | null {
   const isOn = entry?.options.some(([name, value]) => name === "tables" && value === "on");
   if (!entry || isOn || !offered?.some(({ name }) => name === "tables")) return null;
   const turnOn = () => {
-    pipeline.value = replace(pipeline.value, entry.id, () => [{ ...entry, options: [...others, ["tables", "on"]] }]);
+    pipeline.value = replace(pipeline.value, entry.id, () => [
+      { ...entry, options: [...others, ["tables", "on"]] },
+    ]);
   };
   return (
     <button type="button" class="outlined" onClick={turnOn}>

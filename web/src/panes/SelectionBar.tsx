@@ -36,7 +36,9 @@ export function SelectionBar(): JSX.Element | null {
           <select
             aria-label={`Why does a block not dominate ${chosen.block}?`}
             value={chosen.avoiding ?? ""}
-            onChange={({ currentTarget: { value } }) => (selection.value = { ...chosen, avoiding: value || undefined })}
+            onChange={({ currentTarget: { value } }) =>
+              (selection.value = { ...chosen, avoiding: value || undefined })
+            }
           >
             <option value="">…</option>
             {frame.detour.choices.map((block) => (

@@ -1,4 +1,4 @@
-// The views beside the control-flow graph, one tab each.
+// The views beside the control-flow graph, one at a time.
 
 import type { JSX } from "preact";
 import { Graph } from "../graph/Graph";
@@ -33,19 +33,18 @@ export function Side(): JSX.Element {
   return (
     <section class="pane side" aria-label={title}>
       <header>
-        {(Object.keys(VIEWS) as View[]).filter(isOffered).map((name) => (
-          <button
-            type="button"
-            key={name}
-            class="tab"
-            aria-label={BODIES[name][0]}
-            title={BODIES[name][0]}
-            aria-pressed={name === view.value}
-            onClick={() => setView(name, true)}
-          >
-            {VIEWS[name]}
-          </button>
-        ))}
+        <select
+          class="caption"
+          aria-label="View"
+          value={view.value}
+          onChange={(event) => setView(event.currentTarget.value as View, true)}
+        >
+          {(Object.keys(VIEWS) as View[]).filter(isOffered).map((name) => (
+            <option key={name} value={name}>
+              {BODIES[name][0]}
+            </option>
+          ))}
+        </select>
         <button
           type="button"
           class="icon-button pin"

@@ -54,8 +54,8 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
       <h3>The side pane</h3>
       <p>
         It shows the dominator tree, or the view that explains the pass being stepped: value flow, memory
-        layout, uses of bindings or the call graph. Choosing a tab pins it; press the pin to follow the passes
-        again.
+        layout, uses of bindings or the call graph. Choosing a view pins it; press the pin to follow the
+        passes again.
       </p>
       <h3>Keys</h3>
       <dl class="keys">
