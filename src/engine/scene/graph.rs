@@ -218,7 +218,7 @@ impl Entry {
                 let note = &scene.overlay.of_block(block)[index];
                 Line {
                     fact: Some(note.text.clone()),
-                    mark: note.is_new.then_some(Mark::Cited),
+                    mark: (note.is_new && !scene.key.veiled).then_some(Mark::Cited),
                     ..Line::default()
                 }
             }

@@ -123,7 +123,15 @@ impl Session {
         let told = (key.step > 0 && !key.veiled).then(|| self.tell(key.step));
         let own_step =
             told.as_ref().map(|_| self.history.step(key.step)).filter(|step| step.func == key.func);
-        let has_step = own_step.is_some();
+        // The facts so far are what the next one is predicted from.
+        let is_analysis = |step| {
+            (1..=self.steps()).contains(&step) && {
+                let step = self.history.step(step);
+                step.func == key.func && step.rule.kind == Kind::Analysis
+            }
+        };
+        let has_facts =
+            own_step.is_some() || key.veiled && is_analysis(key.step) && is_analysis(key.step + 1);
         let rewrites = told.as_ref().is_some_and(|told| told.kind == Kind::Rewrite);
         let reasons = own_step.into_iter().flat_map(|step| step.reasons());
         let mut facts: Vec<Fact> = reasons.filter_map(|reason| reason.facts.first().cloned()).collect();
@@ -136,7 +144,7 @@ impl Session {
         let before = rewrites.then(|| snapshot(key.step - 1));
         let diff = diff::merge(before, snapshot(key.step), &facts, obstacles);
         let overlay =
-            if has_step { Overlay::new(&self.history, key.step, key.phi) } else { Overlay::default() };
+            if has_facts { Overlay::new(&self.history, key.step, key.phi) } else { Overlay::default() };
         Scene { moved_note, overlay, ..self.scene_of(key, told, diff) }
     }
 
