@@ -30,10 +30,10 @@ pub fn list(items: impl ExactSizeIterator<Item = String>) -> String {
 
 /// Cuts a text to at most `most` characters, the last being an ellipsis.
 pub fn shorten(text: &str, most: usize) -> String {
-    match text.chars().nth(most) {
-        None => text.into(),
-        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+    if text.len() <= most || text.chars().nth(most).is_none() {
+        return text.into();
     }
+    text.chars().take(most - 1).chain(['…']).collect()
 }
 
 /// "did you mean `exit`?", if a candidate is within a typo of the word.

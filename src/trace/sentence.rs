@@ -11,13 +11,24 @@ use crate::words::{count, grouped, list, shorten};
 
 const LONGEST_CODE: usize = 72;
 
+/// Text and placeholders by turns. It searches bytes, as a trace may have millions of sentences.
+fn pieces(template: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(template);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let brace = text.bytes().position(|byte| byte == b'{' || byte == b'}');
+        rest = brace.map(|at| &text[at + 1..]);
+        Some(&text[..brace.unwrap_or(text.len())])
+    })
+}
+
 impl Rule {
     /// The placeholders, without their braces, in the order of the facts.
     fn placeholders(&self) -> SmallVec<[&'static str; 6]> {
         let in_cells = self.cells().iter().flat_map(|cell| [cell.row, cell.column, cell.value]);
         let templates = [self.sentence].into_iter().chain(in_cells);
         let mut names = SmallVec::new();
-        for name in templates.flat_map(|template| template.split(['{', '}']).skip(1).step_by(2)) {
+        for name in templates.flat_map(|template| pieces(template).skip(1).step_by(2)) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -29,14 +40,17 @@ impl Rule {
 impl<'a> Step<'a> {
     /// The fact that fills a placeholder.
     pub fn fact(self, placeholder: &str) -> &'a Fact {
-        let names = self.rule.placeholders();
+        self.fact_among(&self.rule.placeholders(), placeholder.trim_matches(['{', '}']))
+    }
+
+    /// `names` are the rule's placeholders.
+    fn fact_among(self, names: &[&str], name: &str) -> &'a Fact {
         assert_eq!(
             names.len(),
             self.facts.len(),
             "the facts of `{}` do not fit its sentence",
             self.rule.name
         );
-        let name = placeholder.trim_matches(['{', '}']);
         &self.facts[names.iter().position(|&other| other == name).expect("the rule has this placeholder")]
     }
 }
@@ -106,15 +120,19 @@ impl<'a> Wording<'a> {
     }
 
     pub fn fill(&self, template: &str) -> String {
-        let parts = template.split(['{', '}']).enumerate();
-        parts
-            .map(|(index, part)| if index % 2 == 1 { self.fact(self.step.fact(part)) } else { part.into() })
-            .collect()
+        let (names, mut text) = (self.step.rule.placeholders(), String::with_capacity(2 * template.len()));
+        for (index, piece) in pieces(template).enumerate() {
+            match index % 2 {
+                0 => text += piece,
+                _ => text += &self.fact(self.step.fact_among(&names, piece)),
+            }
+        }
+        text
     }
 
     pub fn fact(&self, fact: &Fact) -> String {
         let (module, func) = (self.module, self.step.func);
-        let code = |text: String| format!("`{}`", shorten(&text, self.longest));
+        let code = |text: String| ["`", &shorten(&text, self.longest), "`"].concat();
         let block = |block: Block| code(module.names.show(module[func][block].name).to_string());
         match *fact {
             Fact::Operand(operand) => code(Printer::new(module, func).mention(operand)),
