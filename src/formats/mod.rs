@@ -52,13 +52,13 @@ impl Format {
         if llvm::is_llvm(text) {
             return Ok(Format::Llvm);
         }
-        if textbook::is_likely(text) {
-            return Ok(Format::Textbook);
-        }
         let mut lexer = Lexer::by_lines(text);
         lexer.skip_newlines();
         if lexer.at('{') {
             return Ok(Format::BrilJson);
+        }
+        if textbook::is_likely(text) {
+            return Ok(Format::Textbook);
         }
         while lexer.token != Token::End {
             match lexer.text() {

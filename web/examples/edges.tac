@@ -1,4 +1,6 @@
-# A graph alone is enough for dominators. Select a block to ask why another does not dominate it.
+# A graph needs no code.
+# Select a block, and ask why
+# another does not dominate it.
 B0 -> B1
 B1 -> B2, B4
 B2 -> B3, B5

@@ -1,5 +1,5 @@
 # ARGS: 30
-# Counts the primes below n. Which statements lead a block?
+# Counts the primes below n.
  (1)  count = 0
  (2)  i = 2
  (3)  if i >= n goto (13)

@@ -31,7 +31,7 @@ test("tables are copied and saved", async ({ app, page }) => {
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toContain("| gen | kill | out 0 |\n");
-  await app.button("Export").click();
+  await app.command("Export");
   expect(String(await app.saved("Finished tables as LaTeX"))).toContain("& in 2 & out 2");
 });
 

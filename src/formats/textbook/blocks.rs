@@ -138,7 +138,11 @@ impl<'f> Former<'f> {
         let mut seen = FxHashSet::default();
         for &(from, to) in &figure.edges {
             let (start, end) = (self.listed(from), to.map(|to| self.listed(to)));
-            self.blocks[start].listed_at.get_or_insert(from.span);
+            let block = &mut self.blocks[start];
+            let listed_at = *block.listed_at.get_or_insert(from.span);
+            if block.statements.is_empty() {
+                block.span = listed_at;
+            }
             self.blocks[start].successors.extend(end.filter(|&end| seen.insert((start, end))));
         }
     }

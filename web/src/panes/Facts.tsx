@@ -47,13 +47,15 @@ export function Facts(): JSX.Element | null {
               <tr key={row}>
                 {cells.map((cell, column) => (
                   <td key={column}>
-                    {changed.has(`${row},${column}`) ? (
-                      <mark>
+                    <div>
+                      {changed.has(`${row},${column}`) ? (
+                        <mark>
+                          <Sentence text={cell} />
+                        </mark>
+                      ) : (
                         <Sentence text={cell} />
-                      </mark>
-                    ) : (
-                      <Sentence text={cell} />
-                    )}
+                      )}
+                    </div>
                   </td>
                 ))}
               </tr>

@@ -46,7 +46,7 @@ export function App(): JSX.Element {
       <Stepper />
       <div class="results">
         {anyView && (
-          <div class="views" data-lens={lens.value}>
+          <div class="views" data-lens={lens.value === "postdominators" ? undefined : lens.value}>
             <div class="texts">
               {isShown("ir") && <Listing />}
               {isShown("ir") && <Splitter name="facts" label="the IR and the facts" />}
