@@ -93,8 +93,8 @@ pub const PRESETS: &[(&str, &str)] = &[
     (
         "max",
         "ssa,\
-         repeat(tail-recursion,ipcp,inline(budget=60),split-types,prune-constructors,deep-flatten,flatten-params,\
-         copy-prop,sccp,fold,gvn,dce,simplify-cfg,short-circuit,jump-thread),\
+         repeat(tail-recursion,ipcp,inline(budget=60),split-types(bool=never),prune-constructors,\
+         deep-flatten,flatten-params,copy-prop,sccp,fold,gvn,dce,simplify-cfg,short-circuit,jump-thread),\
          unused-functions,inline(recursive=once),adce,rotate,\
          repeat(copy-prop,sccp,fold,reassociate,gvn,dce,simplify-cfg,forward-loads,licm,\
          unroll(size=128,factor=1),jump-thread,rounds=8),\
