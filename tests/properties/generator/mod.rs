@@ -261,7 +261,7 @@ impl Body<'_> {
         format!("{} = {call}", results.join(", "))
     }
 
-    /// It counts `n` down, and hands `step` on.
+    /// It counts `n` down, and hands `step` on. The φs of its loop take turns.
     fn recursive_function(&mut self) -> String {
         let call = format!("call recur(sub(n, 1), {}, step)", self.pick("x n add(x,step)"));
         let result = match self.pick("id id add mul xor and sub") {
@@ -269,7 +269,9 @@ impl Body<'_> {
             op => format!("{op}({}, {call})", self.pick("x n step")),
         };
         format!(
-            "fn recur(n: i64, x: i64, step: i64) -> i64 {{\nbr and(gt(n, 0), {}(x, 9)), more, exit({})\n\
+            "fn recur(n: i64, x: i64, step: i64) -> i64 {{\njump turn(0, 1)\n\
+             turn(a: i64, b: i64):\nprint(a)\nbr lt(a, n), turn(b, add(a, b)), test\n\
+             test:\nbr and(gt(n, 0), {}(x, 9)), more, exit({})\n\
              more:\n{}({result})\nexit(result: i64):\nret result\n}}\n",
             self.pick("lt ne"),
             self.pick("x 1 step"),
