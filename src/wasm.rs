@@ -232,3 +232,58 @@ impl Session {
         plain(&self.0.find_step(&name.to_rust()?))
     }
 }
+
+/// Questions and experiments. Those that take arguments run the program, and can take seconds.
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(js_name = vetoOf)]
+    pub fn veto_of(&mut self, step: u32) -> Js<Option<Ts<StageVeto>>> {
+        self.0.veto_of(step).as_ref().map(plain).transpose()
+    }
+
+    #[wasm_bindgen(js_name = listSteps)]
+    pub fn list_steps(&mut self, show: Ts<Show>, skipped: u32, count: u32) -> Js<Vec<Ts<Listed>>> {
+        all_plain(&self.0.list_steps(&show.to_rust()?, skipped, count))
+    }
+
+    /// The first of the words that names a value of the function, or else the instruction.
+    pub fn subject(&mut self, func: &str, inst: Option<u32>, words: Vec<String>) -> Js<Option<Ts<Subject>>> {
+        self.0.subject(func, inst, &words).as_ref().map(plain).transpose()
+    }
+
+    pub fn biography(&mut self, subject: Ts<Subject>) -> Js<Option<Ts<Biography>>> {
+        self.0.biography(&subject.to_rust()?).as_ref().map(plain).transpose()
+    }
+
+    pub fn chart(&mut self, show: Ts<Show>, words: Option<String>) -> Js<Vec<Ts<Sample>>> {
+        all_plain(&self.0.chart(&show.to_rust()?, words.as_deref()))
+    }
+
+    pub fn moment(&mut self, step: u32, words: Option<String>, tick: Option<u32>) -> Js<Ts<Moment>> {
+        plain(&self.0.moment(step, words.as_deref(), tick).map_err(|message| JsError::new(&message))?)
+    }
+
+    pub fn test(&mut self, words: Option<String>) -> Js<Ts<TestReport>> {
+        plain(
+            &self
+                .0
+                .test(split_arguments(words.as_deref()).as_deref())
+                .map_err(|message| JsError::new(&message))?,
+        )
+    }
+
+    pub fn contrast(&mut self, rival: Vec<Ts<Stage>>, words: Option<String>, phi: bool) -> Js<Ts<Contrast>> {
+        let contrast = self.0.contrast(&all_rust(&rival)?, words.as_deref(), phi);
+        plain(&contrast.map_err(|rejection| JsError::new(&rejection.summary()))?)
+    }
+
+    pub fn grade(&mut self, candidate: String, words: Option<String>) -> Js<Ts<Grade>> {
+        plain(&self.0.grade(candidate, None, split_arguments(words.as_deref()).as_deref()))
+    }
+
+    /// The whole program at a step, or at the end of the step's group, where it is valid.
+    #[wasm_bindgen(js_name = settledText)]
+    pub fn settled_text(&mut self, step: u32, phi: bool) -> String {
+        self.0.text(self.0.history().settled(step), phi)
+    }
+}

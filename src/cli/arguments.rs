@@ -53,6 +53,23 @@ pub enum Command {
         /// With `--table`: only the tables of this step's pass and function, as they stand at it
         #[arg(long, requires = "table")]
         step: Option<u32>,
+        /// Only the steps that match, as in `total` or `pass:gvn rule:repeat fn:main value:x`
+        #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+        find: String,
+    },
+    /// Grade an optimised program against its original: same, different, invalid or not compared
+    Compare(Compare),
+    /// Print the history of a value or an instruction, and why it is still there
+    Why {
+        #[command(flatten)]
+        input: Input,
+        /// A value's name, or the number of a source line
+        name: String,
+        /// Look only in this function
+        #[arg(long, value_name = "NAME")]
+        function: Option<String>,
+        #[arg(long)]
+        json: bool,
     },
     /// Verify each rewrite, run after each pass, and find the first wrong rewrite
     Check {
@@ -102,7 +119,7 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Input {
     /// The program, or `-` for standard input
     pub file: PathBuf,
@@ -115,6 +132,26 @@ pub struct Input {
     /// Another unit's summary, from `opt --emit summary`. May be given more than once
     #[arg(long, value_name = "FILE")]
     pub with: Vec<PathBuf>,
+    /// Decline this rewrite, as `trace` numbers them with the vetoes before it. May be given more than once
+    #[arg(long, value_name = "STEP")]
+    pub veto: Vec<u32>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A program, or a folder of them
+    pub original: PathBuf,
+    /// A program, or a folder. Its files are paired with the originals by name, or all held against the one
+    pub candidate: PathBuf,
+    /// One object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Stop a run after this many instructions
+    #[arg(long, default_value_t = passwalk::interp::Limits::default().fuel)]
+    pub fuel: u64,
+    /// Arguments of `main`, in place of the original's `ARGS:` comment
+    #[arg(allow_negative_numbers = true)]
+    pub arguments: Option<Vec<String>>,
 }
 
 #[derive(Args)]

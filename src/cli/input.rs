@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use passwalk::engine::{Place, Problem, Rejection, Session};
+use passwalk::engine::{Place, Problem, Rejection, Session, Waiver};
 use passwalk::formats::{Format, SOURCE_LIMIT};
-use passwalk::passes::{PASSES, Stage, parse_pipeline};
+use passwalk::passes::{PASSES, Stage, parse_pipeline, stage_mut};
 
 use super::arguments::{From, Input};
 use super::{Outcome, Status, refuse};
@@ -26,9 +26,14 @@ pub fn open(input: &Input) -> Outcome<Opened> {
     open_to_run(input, None)
 }
 
+/// With no passes.
+pub fn open_file(file: &Path) -> Outcome<Session> {
+    Ok(open(&Input { file: file.into(), ..Input::default() })?.session)
+}
+
 /// The first argument may name the function to run.
 pub fn open_to_run(input: &Input, first_argument: Option<&str>) -> Outcome<Opened> {
-    let pipeline = parse_pipeline(&input.pipeline).map_err(refuse)?;
+    let mut pipeline = parse_pipeline(&input.pipeline).map_err(refuse)?;
     let (mut text, mut files) = (String::new(), Files(Vec::new()));
     for file in [&input.file].into_iter().chain(&input.with) {
         let path = if file.as_os_str() == "-" { "<stdin>".into() } else { file.display().to_string() };
@@ -50,8 +55,23 @@ pub fn open_to_run(input: &Input, first_argument: Option<&str>) -> Outcome<Opene
             "`--with` needs a program in Passwalk's IR, which `passwalk opt FILE` prints".into(),
         ));
     }
-    let session = Session::to_run(text.clone(), format, &pipeline, PASSES, first_argument)
-        .map_err(|rejection| show_rejection(&rejection, &files, &text))?;
+    let trace = |pipeline: &[Stage]| {
+        Session::to_run(text.clone(), format, pipeline, PASSES, first_argument)
+            .map_err(|rejection| show_rejection(&rejection, &files, &text))
+    };
+    let mut session = trace(&pipeline)?;
+    for &step in &input.veto {
+        let named = session
+            .veto_of(step)
+            .ok_or_else(|| refuse(format!("step {step} is no rewrite, so it cannot be vetoed")))?;
+        stage_mut(&mut pipeline, named.stage).expect("the step's stage ran").vetoes.push(named.veto);
+        session = trace(&pipeline)?;
+    }
+    for Waiver { pass, condition, .. } in session.waivers() {
+        eprintln!(
+            "warning: the safety condition `{condition}` of `{pass}` is off, so the result may be wrong"
+        );
+    }
     if let Some(warning) = session.warning() {
         eprintln!("warning: {warning}");
     }

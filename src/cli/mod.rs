@@ -2,6 +2,8 @@
 
 mod analyses;
 mod arguments;
+mod asking;
+mod compare;
 mod input;
 mod running;
 
@@ -65,10 +67,14 @@ pub fn execute(command: Command) -> Status {
         Command::Trace { input, table: Some(table), step, .. } => {
             with_session(&input, |session| analyses::tables(out, session, table, step))
         }
-        Command::Trace { input, json, names, .. } => {
-            with_session(&input, |session| trace(out, session, json, names))
+        Command::Trace { input, json, names, find, .. } => {
+            with_session(&input, |session| trace(out, session, json, names, find))
         }
         Command::Check { input, running } => running::check(out, &input, &running),
+        Command::Compare(command) => compare::compare(out, &command),
+        Command::Why { input, name, function, json } => {
+            with_session(&input, |session| asking::why(out, session, &name, function.as_deref(), json))
+        }
         Command::Analyze { input, name, why_not: Some(blocks), .. } => {
             with_session(&input, |session| analyses::why_not(out, session, &name, &blocks))
         }
@@ -128,7 +134,7 @@ fn opt(out: &mut impl Write, input: &Input, emit: Emit, phi: bool) -> Outcome {
     whole(&session)
 }
 
-fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool) -> Outcome {
+fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool, search: String) -> Outcome {
     #[derive(Serialize)]
     struct Numbered {
         step: u32,
@@ -139,7 +145,9 @@ fn trace(out: &mut impl Write, session: &mut Session, json: bool, names: bool) -
         eprintln!("note: there are no steps; name passes that have work with `-p`, as in `-p default`");
     }
     let mut heading = None;
-    for step in 1..=session.steps() {
+    let show = Show { remarks: true, analyses: true, function: None, search };
+    for rank in 1..=session.timeline(&show).count {
+        let step = session.step_of_rank(&show, rank);
         let told = session.tell(step);
         if json {
             json_line(out, &Numbered { step, told })?;
@@ -225,7 +233,7 @@ fn link(
         show: Show {
             remarks: kind == Some(Kind::Remark),
             analyses: kind == Some(Kind::Analysis),
-            function: None,
+            ..Show::default()
         },
         ..Workspace::default()
     };

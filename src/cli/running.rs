@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 
-use passwalk::engine::{Finding, Session};
+use passwalk::engine::{RunView, Session, Verdict};
 use passwalk::interp::{Cause, Limits, output_bytes};
 
 use super::arguments::{Input, Running};
+use super::compare::tried;
 use super::input::{Opened, open_to_run, show_problem};
 use super::{Outcome, Status, borrows_hold, json_line, refuse, whole};
 
@@ -94,11 +95,25 @@ pub fn check(out: &mut impl Write, input: &Input, running: &Running) -> Outcome 
             return whole(&session);
         }
     }
-    let report = ask(&mut session, running, Session::check)?;
-    writeln!(out, "{report}")?;
-    match report.finding {
-        Finding::Same(..) => whole(&session),
-        Finding::NotCompared(_) => Err(Status::NoVerdict),
-        Finding::Wrong { .. } => Err(Status::Bad),
+    let report = ask(&mut session, running, Session::test)?;
+    writeln!(out, "{}", report.summary)?;
+    if let Some((before, after)) = report.wrong.and_then(|wrong| wrong.runs) {
+        show_ending(out, "The input", &before)?;
+        show_ending(out, "After the step, it", &after)?;
     }
+    tried(out, &report.tried)?;
+    match report.verdict {
+        Verdict::Same => whole(&session),
+        Verdict::NotCompared => Err(Status::NoVerdict),
+        Verdict::Different => Err(Status::Bad),
+    }
+}
+
+fn show_ending(out: &mut impl Write, who: &str, run: &RunView) -> Outcome {
+    const MOST_LINES: usize = 20;
+    writeln!(out, "{who} prints{}", if run.output.is_empty() { " nothing." } else { ":" })?;
+    for (index, line) in run.output.lines().take(MOST_LINES + 1).enumerate() {
+        writeln!(out, "    {}", if index < MOST_LINES { line } else { "…" })?;
+    }
+    run.stop.iter().try_for_each(|stop| Ok(writeln!(out, "    and stops: {}", stop.message)?))
 }

@@ -33,6 +33,8 @@ pub struct OptionInfo {
     pub default: String,
     /// Empty when the option takes a whole number.
     pub choices: Vec<String>,
+    /// With it off, the pass miscompiles some programs.
+    pub is_safety: bool,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -79,5 +81,6 @@ fn option_info(setting: &Setting) -> OptionInfo {
         summary: setting.summary.into(),
         default: setting.default.into(),
         choices: setting.choices.iter().map(|&choice| choice.into()).collect(),
+        is_safety: setting.is_safety,
     }
 }

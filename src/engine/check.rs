@@ -64,8 +64,7 @@ impl Session {
         if let (Err(reason), Some(_)) = (&invocation, arguments) {
             return Err(reason.clone());
         }
-        let is_rewrite = |&step: &u32| self.history.is_rewrite(step) && self.history.settled(step) == step;
-        let mut rewrites: Vec<u32> = (1..=self.steps()).filter(is_rewrite).collect();
+        let mut rewrites = self.checked_rewrites();
         let invalid = rewrites.iter().enumerate().find_map(|(index, &step)| {
             let (func, is_local) = (self.history.step(step).func, self.history.is_local(step));
             let module = self.history.seek(step);
@@ -96,6 +95,12 @@ impl Session {
         Ok(CheckReport { verified: rewrites.len(), finding, functions })
     }
 
+    /// Of a group, only the last.
+    pub(super) fn checked_rewrites(&self) -> Vec<u32> {
+        let is_checked = |&step: &u32| self.history.is_rewrite(step) && self.history.settled(step) == step;
+        (1..=self.steps()).filter(is_checked).collect()
+    }
+
     /// With how many of them could be compared.
     fn behaviour_of_each(&mut self, rewrites: &[u32], entries: &[Func]) -> (Finding, usize) {
         let (mut compared, mut executed, mut reasons) = (0, (0, 0), Vec::new());
@@ -122,7 +127,7 @@ impl Session {
         )
     }
 
-    fn behaviour(&mut self, rewrites: &[u32], invocation: &Invocation) -> Finding {
+    pub(super) fn behaviour(&mut self, rewrites: &[u32], invocation: &Invocation) -> Finding {
         let (comparison, input) = self.compare_at(0, invocation);
         if let Comparison::NotCompared(reason) = comparison {
             return Finding::NotCompared(reason);

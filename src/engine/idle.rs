@@ -12,6 +12,11 @@ impl Session {
         let start = self.history.runs().iter().find(|run| run.stage == stage)?.positions.start;
         let planned = &self.plan.stages[stage as usize];
         let pass = planned.pass?;
+        let mut steps =
+            self.history.runs().iter().filter(|run| run.stage == stage).flat_map(|run| run.steps());
+        if steps.any(|step| self.history.is_vetoed(step)) {
+            return Some(Idle { reason: "It found work, but that was vetoed.".into(), unlock: None });
+        }
         let unlock = pass.helped_by.iter().find(|helper| {
             let mut trial =
                 Plan::new(&[Stage::new(helper)], PASSES).expect("a pass is helped by real passes");

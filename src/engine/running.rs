@@ -34,8 +34,15 @@ pub struct Invocation {
     pub entry: Func,
     /// As the words gave them, and with their generated buffers filled.
     asked: Inputs,
-    inputs: Inputs,
-    fuel: u64,
+    pub inputs: Inputs,
+    pub fuel: u64,
+}
+
+impl Invocation {
+    /// The same call, of another program's function.
+    pub fn of(&self, entry: Func) -> Self {
+        Self { entry, ..self.clone() }
+    }
 }
 
 /// The input's run.
@@ -146,7 +153,11 @@ impl Session {
         Ok(Invocation { entry, asked, inputs, fuel })
     }
 
-    fn execute(&mut self, step: u32, Invocation { entry, inputs, fuel, .. }: &Invocation) -> Outcome {
+    pub(super) fn execute(
+        &mut self,
+        step: u32,
+        Invocation { entry, inputs, fuel, .. }: &Invocation,
+    ) -> Outcome {
         let limits = Limits { fuel: *fuel, ..self.limits };
         let outcome = interp::run_with(self.history.seek(self.history.settled(step)), *entry, inputs, limits);
         self.wants_input |= outcome.wants_input;
@@ -168,7 +179,7 @@ impl Session {
         (interp::compare(self.input_outcome(invocation), &now), now)
     }
 
-    fn view(&self, outcome: &Outcome) -> RunView {
+    pub(super) fn view(&self, outcome: &Outcome) -> RunView {
         let start = |text: &String| text[..text.floor_char_boundary(SHOWN_OUTPUT)].to_owned();
         let lines = |lines: &[String]| {
             lines.iter().take(SHOWN_BUFFERS).map(|line| shorten(line, 400).to_string()).collect()

@@ -129,6 +129,8 @@ impl Session {
             arguments: formats::arguments_comment(&self.source.text).into(),
             steps: self.steps(),
             stages: self.tallies(),
+            waivers: self.waivers(),
+            vetoed: self.vetoed(),
             warning: self.warning(),
             notes: module.notes.clone(),
             borrows: self.borrow_report.clone(),
@@ -157,7 +159,8 @@ impl Session {
 
     /// Cheapest when steps are told in order.
     pub fn tell(&mut self, number: u32) -> Told {
-        let text = self.history.sentence(number);
+        let (sentence, vetoed) = (self.history.sentence(number), self.history.is_vetoed(number));
+        let text = if vetoed { format!("Vetoed, so this does not happen: {sentence}") } else { sentence };
         let (step, run) = (self.history.step(number), self.history.run_of(number));
         // A pass without a view of its own shows a borrowed rule in the view of the pass that it comes from.
         let lists_rule = |pass: &&Pass| pass.rules.iter().any(|rule| rule.sentence == step.rule.sentence);
@@ -169,6 +172,7 @@ impl Session {
             pass: run.pass.into(),
             kind: step.rule.kind,
             rule: step.rule.name.into(),
+            vetoed,
             function,
             text,
             failed: step.reasons().iter().map(|reason| reason.rule.name.into()).collect(),

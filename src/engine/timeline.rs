@@ -1,5 +1,6 @@
 //! The steps that a filter leaves, and their ranks.
 
+use super::inquiry::Search;
 use super::{Segment, Session, Show, Timeline};
 use crate::trace::Kind;
 
@@ -11,9 +12,10 @@ pub struct Shown {
 impl Session {
     pub(super) fn shown(&mut self, show: &Show) -> &[u32] {
         self.shown.take_if(|shown| shown.show != *show);
-        let history = &self.history;
+        let history = &mut self.history;
         let shown = self.shown.get_or_insert_with(|| {
             let only = show.function.as_deref().and_then(|name| history.module().find(name));
+            let search = Search::new(&show.search);
             let steps = (1..=history.steps()).filter(|&number| {
                 let step = history.step(number);
                 let wanted = match step.rule.kind {
@@ -21,7 +23,9 @@ impl Session {
                     Kind::Analysis => show.analyses,
                     Kind::Remark => show.remarks,
                 };
-                wanted && only.is_none_or(|func| history.functions_of(number).any(|edited| edited == func))
+                wanted
+                    && only.is_none_or(|func| history.functions_of(number).any(|edited| edited == func))
+                    && search.matches(history, number)
             });
             Shown { show: show.clone(), steps: steps.collect() }
         });

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::inquiry::Waiver;
 use super::lenses::Tag;
 use super::workspace::{Selection, Show};
 use crate::formats::Format;
@@ -25,6 +26,9 @@ pub struct At {
     /// Shows the function of the next step, with nothing marked, so that the user can predict that step.
     #[serde(default)]
     pub veiled: bool,
+    /// The function to show whatever the step is about, as while a run is in it.
+    #[serde(default)]
+    pub function: Option<String>,
 }
 
 /// What holds for the whole trace.
@@ -41,6 +45,9 @@ pub struct Outline {
     pub steps: u32,
     /// By stage number. A `repeat` holds the sum of its body.
     pub stages: Vec<Tally>,
+    pub waivers: Vec<Waiver>,
+    /// The steps that were vetoed.
+    pub vetoed: Vec<u32>,
     /// Says which limit cut the trace short, if one did.
     pub warning: Option<String>,
     /// How the reader took the text. Code is marked with backticks.
@@ -127,6 +134,9 @@ pub struct Told {
     pub pass: String,
     pub kind: Kind,
     pub rule: String,
+    /// It is a rewrite that was not taken.
+    #[serde(skip_serializing_if = "std::ops::Not::not", default)]
+    pub vetoed: bool,
     pub function: String,
     pub text: String,
     /// The conditions that failed, where the step lists them.
@@ -216,6 +226,8 @@ pub struct Line {
     /// Where a changed line differs from its other version, in UTF-16 units.
     pub emphasis: Option<(u32, u32)>,
     pub block: Option<String>,
+    /// The id of its instruction, which holds for this text and pipeline.
+    pub inst: Option<u32>,
     /// The line is its block's label.
     pub label: bool,
     pub relation: Relation,

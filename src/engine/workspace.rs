@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::ValueName;
+use super::{Inquiry, ValueName};
 use crate::formats::Format;
 use crate::passes::Stage;
 
@@ -22,6 +22,8 @@ pub struct Workspace {
     pub view: ViewSettings,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lesson: Option<Bookmark>,
+    #[serde(default, skip_serializing_if = "Inquiry::is_empty")]
+    pub inquiry: Inquiry,
 }
 
 /// A place in a lesson.
@@ -33,13 +35,16 @@ pub struct Bookmark {
     pub page: u32,
 }
 
-/// Which steps the timeline holds. Rewrites are always among them.
+/// Which steps the timeline holds. Rewrites are among them, unless the search leaves them out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Show {
     pub remarks: bool,
     pub analyses: bool,
     /// Only the steps in this function. When absent, the views follow each step to its function.
     pub function: Option<String>,
+    /// Only the steps that match, as in `pass:gvn total`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub search: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::externs::Native;
 use super::libc::Builtin;
-use crate::ir::{Ctor, Func, Inst, Op, Type, Typing};
+use crate::ir::{Ctor, Func, Inst, Op, Type, Typing, Value};
 
 /// An index into the frame.
 pub type Reg = u32;
@@ -134,6 +134,8 @@ macro_rules! define_code {
             Control(Control, u32),
             /// Faults on a `placeholder`.
             CheckObject(Reg),
+            /// Comes before each line of a watched run.
+            Tick { enters_block: bool },
             Charge { cost: u32 },
             Jump { cost: u16, to: Pc },
             Branch { cost: u16, test: Reg, then: Pc, otherwise: Pc },
@@ -181,6 +183,8 @@ pub struct Routine {
     pub handlers: FxHashMap<Pc, (Pc, Reg)>,
     /// The registers that the collector must see.
     pub references: Vec<Reg>,
+    /// In a watched run, each value's register and flag.
+    pub places: FxHashMap<Value, (Reg, Option<Reg>)>,
     pub lists: Vec<Reg>,
     pub builtin: Option<Builtin>,
     pub loose_calls: Vec<LooseCall>,

@@ -19,7 +19,7 @@ use serde::Serialize;
 pub use compare::{Comparison, compare};
 pub use inputs::{Argument, Buffer, Inputs, made_up};
 pub use libc::output_bytes;
-pub use machine::{generate, run, run_with};
+pub use machine::{generate, run, run_with, watch};
 
 use crate::ir::Diagnostic;
 

@@ -185,6 +185,11 @@ impl Function {
         self.blocks().flat_map(|block| self.insts(block))
     }
 
+    /// Every instruction that it has ever had, the oldest first.
+    pub fn inst_ids(&self) -> impl Iterator<Item = Inst> {
+        self.insts.keys()
+    }
+
     pub fn first_inst(&self, block: Block) -> Option<Inst> {
         self.blocks[block].insts.0.expand()
     }

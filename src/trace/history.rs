@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edit::Edit;
 use super::{Fact, Kind, Rule, Wording};
-use crate::ir::{Func, Module};
+use crate::ir::{Func, Inst, Module};
 
 pub const STEP_LIMIT: usize = 3_000_000;
 /// Facts and edits together. One step can hold thousands.
@@ -183,6 +183,29 @@ impl History {
             .iter()
             .filter_map(|edit| if let Edit::Focus(func) = *edit { Some(func) } else { None });
         [self.step(number).func].into_iter().chain(others)
+    }
+
+    /// The instructions of a function that the step adds, removes, moves or changes. They may repeat.
+    pub fn edited_insts(&mut self, number: u32, func: Func) -> Vec<Inst> {
+        use Edit::*;
+        // A `Focus` names where it leads only while its step is undone.
+        self.seek(number - 1);
+        let mut focus = self.step(number).func;
+        let edited = self.log.edits[self.log.edits_of(number)].iter().filter_map(|edit| match *edit {
+            AttachInst { inst, .. }
+            | DetachInst(inst)
+            | InsertArg { inst, .. }
+            | RemoveArg { inst, .. }
+            | SwapOperand { inst, .. }
+            | SwapEdge { inst, .. }
+            | SwapInst { inst, .. } => (focus == func).then_some(inst),
+            Focus(other) => {
+                focus = other;
+                None
+            }
+            _ => None,
+        });
+        edited.collect()
     }
 
     /// The step changes nothing that another function depends on.

@@ -220,7 +220,7 @@ fn a_listing_holds_the_program_before_and_after_its_step() {
     };
     for case in cases(25) {
         let mut session = Session::open(case.text.clone(), None, &case.pipeline).unwrap();
-        let show = Show { remarks: true, analyses: true, function: None };
+        let show = Show { remarks: true, analyses: true, ..Show::default() };
         for step in 1..=session.steps() {
             let lens = [Lens::Flow, Lens::Memory, Lens::Occurrences, Lens::Calls, Lens::PostDominators]
                 [step as usize % 5];

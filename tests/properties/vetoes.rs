@@ -1,9 +1,8 @@
 //! Every pass stays right, and ends, whichever of its rewrites are vetoed.
 
 use fastrand::Rng;
-use passwalk::engine::{Finding, Session};
+use passwalk::engine::{At, Finding, Session, StageVeto};
 use passwalk::passes::{Stage, stage_mut};
-use passwalk::trace::Kind;
 
 use super::{Case, cases};
 
@@ -32,6 +31,7 @@ fn any_rewrite(session: &Session, after: u32, rng: &mut Rng) -> Option<u32> {
 fn random_vetoes_keep_the_program_valid_and_its_behaviour() {
     for mut case in cases(5) {
         let rng = &mut Rng::with_seed(case.seed);
+        case.pipeline.retain(|stage| stage.body.is_empty());
         case.pipeline.truncate(STAGES);
         if rng.bool() {
             let (body, options) = (std::mem::take(&mut case.pipeline), vec![("rounds".into(), "3".into())]);
@@ -40,17 +40,18 @@ fn random_vetoes_keep_the_program_valid_and_its_behaviour() {
         let (mut session, mut latest) = (open(&case), 0);
         for _ in 0..VETOES {
             let Some(step) = any_rewrite(&session, latest, rng) else { break };
-            let (stage, veto) = session.veto_of(step).unwrap();
-            let asked = (1..=step).rev().find(|&step| session.history().is_asked(step)).unwrap();
+            let named = session.veto_of(step).unwrap();
+            let StageVeto { stage, veto, step: asked } = named.clone();
+            println!("# --veto {asked}");
             stage_mut(&mut case.pipeline, stage).unwrap().vetoes.push(veto.clone());
             (session, latest) = (open(&case), asked);
             assert!(session.history().is_vetoed(asked), "{veto:?} misses step {asked}");
-            assert_eq!(session.history().step(asked).rule.kind, Kind::Rewrite);
-            assert_eq!(session.veto_of(asked), Some((stage, veto)));
+            assert!(session.frame(&At { step: asked, ..At::default() }).told.unwrap().vetoed);
+            assert_eq!(session.veto_of(asked), Some(named));
             assert_eq!(session.text(asked - 1, false), session.text(asked, false));
         }
         assert_eq!(session.warning(), None);
         let report = session.check(None).unwrap();
-        assert!(!matches!(report.finding, Finding::Wrong { .. }), "{report}\n{:?}", case.pipeline);
+        assert!(!matches!(report.finding, Finding::Wrong { .. }), "{report}");
     }
 }

@@ -117,7 +117,8 @@ fn trace_prints_each_step() {
 fn check_gives_its_verdict_with_the_counts() {
     assert_eq!(
         stdout("check - -p default", PROGRAM),
-        "same: 1 rewrite verified, and each pass kept the output; executed 3 before, 2 after\n"
+        "same: 1 rewrite verified, and each pass kept the output; executed 3 before, 2 after\n\
+         This is a test, not a proof. It tried `5`, `1`, `4`, `6`, `-5`, `2`, `10`, `-1`, `12`, `7`, `8`, `3`.\n"
     );
 }
 

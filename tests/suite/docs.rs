@@ -37,6 +37,7 @@ fn commands_print_what_is_shown() {
     for path in [
         "README.md",
         "docs/analyses.md",
+        "docs/asking.md",
         "docs/cli.md",
         "docs/running-c.md",
         "docs/borrows.md",
@@ -104,10 +105,11 @@ fn passes_page() -> String {
 }
 
 fn options_table(options: &[OptionInfo]) -> String {
-    let rows = options.iter().map(|OptionInfo { name, summary, default, choices }| {
+    let rows = options.iter().map(|OptionInfo { name, summary, default, choices, is_safety }| {
+        let kind = if *is_safety { "A [safety condition](asking.md#safety-conditions). " } else { "" };
         let values =
             if choices.is_empty() { "a number".into() } else { format!("`{}`", choices.join("`, `")) };
-        format!("| `{name}` | {values} | `{default}` | {summary} |\n")
+        format!("| `{name}` | {values} | `{default}` | {kind}{summary} |\n")
     });
     match rows.collect::<String>() {
         rows if rows.is_empty() => rows,

@@ -41,9 +41,10 @@ fn a_link_restores_the_whole_workspace() {
         arguments: Some("9007199254740993".into()),
         step: open(PROGRAM, "fold").step_name(1),
         selection: Some(Selection { function: "main".into(), block: "entry".into(), avoiding: None }),
-        show: Show { remarks: true, analyses: true, function: Some("main".into()) },
+        show: Show { remarks: true, analyses: true, function: Some("main".into()), ..Show::default() },
         view: ViewSettings { phi: true, compact: true, panels: vec!["run".into()], picked: Vec::new() },
         lesson: Some(Bookmark { lesson: "ssa".into(), page: 2 }),
+        inquiry: Default::default(),
     };
     let link = encode_link(&workspace);
     for fragment in [format!("#{link}"), format!("{link})."), link] {

@@ -1,6 +1,7 @@
 //! The engine and the command line, as their users meet them. One binary, so that it links once.
 
 mod analyses;
+mod asking;
 mod borrows;
 mod bril_export;
 mod bytes;
@@ -10,7 +11,9 @@ mod data;
 mod docs;
 mod effects;
 mod engine;
+mod experiments;
 mod files;
+mod grading;
 mod inlining;
 mod lessons;
 mod links;

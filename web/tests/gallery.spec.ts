@@ -1,7 +1,8 @@
 import manifest from "../examples/manifest.json" with { type: "json" };
 import { expect, test } from "./playground";
 
-for (const { title } of manifest) {
+// Those that break a rule on purpose are in experiments.spec.ts.
+for (const { title } of manifest.filter(({ topic }) => topic !== "Break a rule")) {
   test(`the example "${title}" has steps and keeps its output`, async ({ app, page }) => {
     await app.pickExample(title);
     await expect(app.position).toHaveText(/^Step \d+ of/);

@@ -107,3 +107,25 @@ entry:
 }
 fn "<u>f</u>"(x: i64) { print(x) }
 `;
+
+export const SUM_OF_MULTIPLES = `# ARGS: 3
+fn main(n: i64) {
+  var total: i64
+entry:
+  total = 0
+  two = add(1, 1)
+  jump head(0)
+head(i: i64):
+  br lt(i, n), body, done
+body:
+  scaled = call times(i, two)
+  total = add(total, scaled)
+  jump head(add(i, 1))
+done:
+  print(total)
+  ret
+}
+fn times(a: i64, b: i64) -> i64 {
+  product = mul(a, b)
+  ret product
+}`;

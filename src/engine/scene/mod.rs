@@ -113,7 +113,7 @@ impl Session {
         };
         let selected =
             at.selection.as_ref().filter(|_| step == 0 && !at.veiled).map(|selection| &*selection.function);
-        (named(at.show.function.as_deref()).or_else(|| named(selected)))
+        (named(at.function.as_deref().or(at.show.function.as_deref())).or_else(|| named(selected)))
             .or_else(|| (nearest > 0).then(|| self.history.step(nearest).func))
             .or_else(|| named(Some("main")).or_else(|| module.ever_defined().next()))
             .expect("a module has a function")
@@ -296,6 +296,7 @@ impl Scene {
             mark: row.mark,
             fact: self.overlay.beside(row.origin).map(|(text, _)| text).filter(|text| !text.is_empty()),
             block: row.block.map(|block| self.names[block].clone()),
+            inst: if let Origin::Inst(inst) = row.origin { Some(inst.as_u32()) } else { None },
             label: matches!(row.origin, Origin::Label(_)),
             relation: row.block.map(|block| self.relation(block, selected)).unwrap_or_default(),
             ..Line::default()

@@ -17,7 +17,14 @@ use crate::ir::*;
 
 /// `has_control` says that a call may never return to its frame, and that an object may be a placeholder.
 /// In a trial run, every access to bytes keeps its type.
-pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool, is_trial: bool) -> Routine {
+pub fn compile(
+    module: &Module,
+    id: Func,
+    shapes: &mut Shapes,
+    has_control: bool,
+    is_trial: bool,
+    is_watched: bool,
+) -> Routine {
     let func = &module[id];
     if func.linkage == Linkage::Extern {
         return externs::routine(module, id);
@@ -39,7 +46,13 @@ pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, has_control: bool
     };
     compiler.lay_out_frame(&blocks, &maybe_undefined(func, &dominators));
     for &block in &blocks {
-        compiler.block(block);
+        compiler.block(block, is_watched);
+    }
+    if is_watched {
+        let place = |(value, reg): (Value, &Option<Reg>)| {
+            Some((value, ((*reg)?, compiler.flags.get(&value).copied())))
+        };
+        compiler.routine.places = compiler.registers.iter().filter_map(place).collect();
     }
     compiler.resolve_labels()
 }
@@ -141,11 +154,16 @@ impl Compiler<'_> {
         self.list(operands) - 1
     }
 
-    fn block(&mut self, block: Block) {
+    fn block(&mut self, block: Block, is_watched: bool) {
         let func = self.func;
         self.labels[block.as_u32() as usize] = self.routine.code.len() as Pc;
         let mut cost = 0;
+        let mut lines = if is_watched { func.roots(block, |_, _, _| true) } else { Vec::new() };
         for inst in func.insts(block) {
+            if let Some(line) = lines.pop_if(|&mut line| func.expression(line).next() == Some(inst)) {
+                self.inst = line;
+                self.emit(Code::Tick { enters_block: func.prev_inst(inst).is_none() });
+            }
             self.inst = inst;
             cost += func.cost(inst);
             self.check_operands(&func[inst]);

@@ -9,6 +9,7 @@ mod places;
 mod runtime;
 mod start;
 mod stops;
+mod watch;
 
 use std::cell::OnceCell;
 
@@ -23,6 +24,7 @@ use super::memory::Memory;
 use super::show::show;
 use super::{Counters, Inputs, Limits, Outcome, Trap, Trapped, libc};
 use crate::ir::*;
+pub use watch::Watch;
 
 /// The arguments must fit the function's parameters.
 pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) -> Outcome {
@@ -30,12 +32,25 @@ pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) ->
 }
 
 pub fn run_with(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Outcome {
-    launch(module, entry, inputs, limits, false).0
+    launch(module, entry, inputs, limits, false, None).0
 }
 
 /// Fills the generated buffers with what a trial run reads from them, and learns the types in all buffers.
 pub fn generate(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Inputs {
-    launch(module, entry, inputs, limits, true).1.unwrap_or_default()
+    launch(module, entry, inputs, limits, true, None).1.unwrap_or_default()
+}
+
+/// Runs line by line: to the end, or until the block is over in which `pause_at` lines have run.
+pub fn watch(
+    module: &Module,
+    entry: Func,
+    inputs: &Inputs,
+    limits: Limits,
+    pause_at: Option<u32>,
+) -> (Outcome, Watch) {
+    let (outcome, _, watch) =
+        launch(module, entry, inputs, limits, false, Some(Watch { pause_at, ..Watch::default() }));
+    (outcome, watch.unwrap_or_default())
 }
 
 fn launch(
@@ -44,7 +59,8 @@ fn launch(
     inputs: &Inputs,
     limits: Limits,
     is_trial: bool,
-) -> (Outcome, Option<Inputs>) {
+    watch: Option<Watch>,
+) -> (Outcome, Option<Inputs>, Option<Watch>) {
     let routines = module.functions.keys().map(|_| OnceCell::new()).collect();
     let (handler, trampoline) = (&effects::handler_routine(), &runtime::trampoline_routine());
     let is_converted = |func: &Function| {
@@ -75,6 +91,7 @@ fn launch(
         jump_points: FxHashMap::default(),
         buffers: Vec::new(),
         trial: is_trial.then(|| inputs.clone()),
+        watch,
         outcome: Outcome { counters: Counters { max_depth: 1, ..Counters::default() }, ..Outcome::default() },
     };
     let stop = match machine.start(entry, inputs) {
@@ -83,7 +100,7 @@ fn launch(
     };
     machine.libc.files.drain(false, &mut machine.outcome.output, true);
     machine.libc.files.drain(true, &mut machine.outcome.errors, true);
-    (Outcome { stop, ..machine.outcome }, machine.trial)
+    (Outcome { stop, ..machine.outcome }, machine.trial, machine.watch)
 }
 
 /// A call that waits for its callee, or the one that trapped.
@@ -152,13 +169,21 @@ struct Machine<'r> {
     buffers: Vec<u64>,
     /// In a trial run, the inputs as far as they are generated.
     trial: Option<Inputs>,
+    watch: Option<Watch>,
     outcome: Outcome,
 }
 
 impl<'r> Machine<'r> {
     fn routine(&mut self, func: Func) -> &'r Routine {
         self.routines[func].get_or_init(|| {
-            compile(self.module, func, &mut self.heap.shapes, self.has_control, self.trial.is_some())
+            compile(
+                self.module,
+                func,
+                &mut self.heap.shapes,
+                self.has_control,
+                self.trial.is_some(),
+                self.watch.is_some(),
+            )
         })
     }
 
@@ -307,6 +332,7 @@ impl<'r> Machine<'r> {
                             break 'run Err(Trap::fault("this uses a placeholder, which stands for undef"));
                         }
                     }
+                    Code::Tick { enters_block } => attempt!(self.tick(Frame { pc, ..frame }, regs, enters_block)),
                     Code::Charge { cost } => charge!(cost),
                     Code::Jump { cost, to } => {
                         charge!(cost);

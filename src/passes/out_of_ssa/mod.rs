@@ -97,8 +97,10 @@ fn home(func: &Function, inst: Inst) -> Block {
     func.block_of(inst).expect("the instruction is in a block")
 }
 
+/// A block that only its own branch enters never runs, but copies at its top would read its values too early.
 fn is_critical(func: &Function, branch: Inst, index: u32) -> bool {
-    !func[branch].op.is_jump() && func[func[branch].edges[index as usize].to].edges_in > 1
+    let to = func[branch].edges[index as usize].to;
+    !func[branch].op.is_jump() && (func[to].edges_in > 1 || to == home(func, branch))
 }
 
 /// Puts a block on an edge, after the edge's source. The block passes the edge's arguments on.

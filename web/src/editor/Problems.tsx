@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { Place, Problem } from "../engine/types";
 import { Sentence } from "../shell/Sentence";
 import { reportFailure } from "../state/notice";
-import { goToAnalysis } from "../state/stepping";
+import { goToStep } from "../state/stepping";
 import { problems } from "../state/tracing";
 import { goToOffset } from "./editor";
 
@@ -27,7 +27,11 @@ function ProblemRow({ problem, step }: { problem: Problem; step: number | undefi
       <div>
         <Sentence text={message} />{" "}
         {step !== undefined && (
-          <button type="button" class="link to-step" onClick={() => goToAnalysis(step).catch(reportFailure)}>
+          <button
+            type="button"
+            class="link to-step"
+            onClick={() => goToStep(step, "analysis").catch(reportFailure)}
+          >
             Show the step
           </button>
         )}

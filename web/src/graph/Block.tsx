@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
+import { Heat } from "../ask/Heat";
 import type { Line, Node } from "../engine/types";
 import { classes } from "../lib/classes";
 import { RELATIONS, relationsOf, SIGNS, TONES } from "../lib/marks";
 import { pieces } from "../lib/tokens";
+import { isNext, moment } from "../state/inquiry";
 import { ADVANCE, LINE_HEIGHT, lineTop, TEXT_INSET, TITLE_HEIGHT } from "./metrics";
 import type { GraphSource } from "./source";
 import type { Drawn } from "./viewport";
@@ -28,6 +30,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
   const description = [node.block, ...traits, ...relations.map((name) => RELATIONS[name])]
     .filter(Boolean)
     .join(", ");
+  const inFunction = drawn.scene.frame.function;
   const select = () => source.choose(node.block, drawn.scene);
   const far = drawn.detail === "names" && node.lines.length > 0;
   const inWindow = (top: number) =>
@@ -70,9 +73,18 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
       {!far &&
         node.lines.map(
           (line, index) =>
-            inWindow(lineTop(index)) && <Row key={index} line={line} top={lineTop(index)} width={width} />,
+            inWindow(lineTop(index)) && (
+              <Row
+                key={index}
+                line={line}
+                top={lineTop(index)}
+                width={width}
+                next={isNext(inFunction, line.inst)}
+              />
+            ),
         )}
       <rect class="border" width={width} height={height} rx={5} />
+      {source.runs && moment.value && <Heat node={node} inFunction={inFunction} onReach={onReach} />}
       {node.mark && (
         <g class="badge">
           <circle r={6} />
@@ -100,10 +112,21 @@ function FarName({ node: { block, rect } }: { node: Node }): JSX.Element {
   );
 }
 
-function Row({ line, top, width }: { line: Line; top: number; width: number }): JSX.Element {
+function Row({
+  line,
+  top,
+  width,
+  next,
+}: {
+  line: Line;
+  top: number;
+  width: number;
+  next: boolean;
+}): JSX.Element {
   const [from, to] = line.emphasis ?? [0, 0];
   return (
     <g class={classes("row", line.mark)} transform={`translate(0 ${top})`}>
+      {next && <rect class="next" x={2} width={width - 4} height={LINE_HEIGHT} rx={3} />}
       {line.mark && (
         <>
           <rect class="wash" width={width} height={LINE_HEIGHT} />

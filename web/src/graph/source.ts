@@ -14,6 +14,8 @@ export interface GraphSource {
   cycle: string;
   /** What a node with a dashed border is, if not unreachable. */
   dashed?: string;
+  /** Its nodes are the blocks that a run goes through. */
+  runs?: boolean;
   choose(node: string, scene: Scene): void;
 }
 
@@ -24,6 +26,7 @@ export function blockGraph(kind: "cfg" | "tree"): GraphSource {
     picture: (session, at, window) => session[kind](at, window),
     subject: ({ frame, at }) => `${at.compact} ${frame.function}`,
     cycle: "loop header",
+    runs: kind === "cfg",
     choose: (block, { frame, at }) =>
       at.veiled ? makeGuess({ block, text: block }) : toggleSelection({ function: frame.function, block }),
   };

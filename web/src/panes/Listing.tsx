@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { walkLines } from "../ask/following";
 import { Switch } from "../shell/Switch";
 import { phi } from "../state/workspace";
 import { GuessLine } from "../teach/Prediction";
@@ -22,7 +23,8 @@ export function Listing(): JSX.Element {
         <h2>IR at this step</h2>
         <Switch label="φ form" on={phi.value} onChange={(on) => (phi.value = on)} />
       </header>
-      <div class="listing" ref={scroller} tabindex={0}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: It only passes the focus on to its lines. */}
+      <div class="listing" ref={scroller} tabindex={0} onKeyDown={walkLines}>
         {shown && <Lines {...shown} />}
       </div>
     </section>

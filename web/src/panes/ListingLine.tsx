@@ -1,14 +1,17 @@
 // One line of the listing, with what the open view adds to it.
 
 import type { JSX } from "preact";
+import { follow } from "../ask/following";
 import { pointsAt } from "../editor/pointed";
 import type { Line } from "../engine/types";
 import { FlowValue } from "../lenses/FlowValue";
 import { Note } from "../lenses/Occurrences";
 import { classes } from "../lib/classes";
 import { relationsOf, SIGNS } from "../lib/marks";
+import { reveal } from "../lib/reveal";
 import { pieces } from "../lib/tokens";
 import { Code } from "../shell/Code";
+import { followed, isNext } from "../state/inquiry";
 import { toggleSelection } from "../state/workspace";
 
 interface Props {
@@ -19,10 +22,20 @@ interface Props {
 export function ListingLine({ line, inFunction }: Props): JSX.Element {
   const { block, mark, note, fact } = line;
   const relations = relationsOf(line.relation);
-  const names = classes("line", mark, relations.length > 0 && "related", ...relations);
+  const next = isNext(inFunction, line.inst);
+  const isFollowed =
+    followed.value?.function === inFunction && followed.value.insts.includes(line.inst ?? -1);
+  const names = classes(
+    "line",
+    mark,
+    next && "next",
+    isFollowed && "followed",
+    relations.length > 0 && "related",
+    ...relations,
+  );
   const contents = (
     <>
-      <span class="sign">{mark && SIGNS[mark]}</span>
+      <span class="sign">{next ? "▸" : mark && SIGNS[mark]}</span>
       <span class="text">
         <Text line={line} inFunction={inFunction} />
       </span>
@@ -34,7 +47,19 @@ export function ListingLine({ line, inFunction }: Props): JSX.Element {
   // Tags are buttons, and one button cannot hold another.
   if (!line.label || block === undefined || line.tags.length > 0) {
     return (
-      <div class={names} {...pointsAt(line.source_line)}>
+      // biome-ignore lint/a11y/noStaticElementInteractions: As a `button`, its text could not be selected.
+      <div
+        class={names}
+        data-line
+        role={line.tags.length > 0 ? "group" : "button"}
+        tabindex={-1}
+        ref={next ? reveal : undefined}
+        onClick={(event) => follow(line, event)}
+        onKeyDown={({ key, target, currentTarget }) =>
+          key === "Enter" && target === currentTarget && follow(line)
+        }
+        {...pointsAt(line.source_line)}
+      >
         {contents}
       </div>
     );

@@ -1,10 +1,12 @@
 // The step's sentence, or what stands in its way.
 
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
+import { StepActions } from "../ask/StepActions";
 import { goToOffset } from "../editor/editor";
 import type { Kind } from "../engine/types";
 import { lazy } from "../lib/lazy";
 import { counted, digits } from "../lib/numbers";
+import { Action } from "../shell/Action";
 import { Icon } from "../shell/Icon";
 import { nothingAfter, nothingBefore, onLastPage, pageBack, pageOn } from "../shell/paging";
 import { Sentence } from "../shell/Sentence";
@@ -106,9 +108,10 @@ function Position({ scene: { frame, timeline, at } }: { scene: Scene }): JSX.Ele
         {told.pass}
       </span>
       <span class="rule">
-        {KINDS[told.kind]} · {told.rule} · in <code>{told.function}</code>
+        {told.vetoed ? "vetoed" : KINDS[told.kind]} · {told.rule} · in <code>{told.function}</code>
       </span>
       <Remedies told={told} />
+      <StepActions told={told} />
     </>
   );
 }
@@ -160,13 +163,5 @@ function Story({ scene: { frame, timeline, trace, at } }: { scene: Scene }): JSX
       {hidden("remarks") && <Action onClick={() => changeShow({ remarks: true })}>Show remarks</Action>}{" "}
       {at.show.function && <Action onClick={() => showFunction(undefined)}>Show all functions</Action>}
     </>
-  );
-}
-
-function Action({ onClick, children }: { onClick: () => void; children: ComponentChildren }): JSX.Element {
-  return (
-    <button type="button" class="link" onClick={onClick}>
-      {children}
-    </button>
   );
 }

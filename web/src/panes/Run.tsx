@@ -3,8 +3,10 @@
 import type { JSX } from "preact";
 import type { RunReport, RunView } from "../engine/types";
 import { digits } from "../lib/numbers";
+import { Action } from "../shell/Action";
 import { Icon, type IconName } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
+import { openTool } from "../state/inquiry";
 import { isShown, togglePane } from "../state/panes";
 import { report, steadyReport, stopRunning } from "../state/run";
 import { Arguments } from "./Arguments";
@@ -71,6 +73,15 @@ export function Run(): JSX.Element {
             </button>
           </p>
         )}
+        <p class="run-tools">
+          <Action
+            title="One run is a test, not a proof. Try more arguments, after every pass"
+            onClick={() => openTool("check")}
+          >
+            Check every step
+          </Action>
+          <Action onClick={() => openTool("execute")}>Step through the run</Action>
+        </p>
         {given.length > 0 && <pre class="given">{given.join("\n")}</pre>}
       </div>
       <Output title="Input" run={steadyReport.value?.before} />
@@ -79,7 +90,7 @@ export function Run(): JSX.Element {
   );
 }
 
-function Output({ title, run }: { title: string; run: RunView | undefined }): JSX.Element {
+export function Output({ title, run }: { title: string; run: RunView | undefined }): JSX.Element {
   return (
     <figure class="output">
       <figcaption>

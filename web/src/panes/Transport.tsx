@@ -2,10 +2,12 @@
 
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
+import { lazy } from "../lib/lazy";
 import { counted } from "../lib/numbers";
 import { IconButton } from "../shell/Icon";
 import { Switch } from "../shell/Switch";
 import { hueOf } from "../state/catalog";
+import { inquiry } from "../state/inquiry";
 import { bookmark } from "../state/lesson";
 import { scene } from "../state/scene";
 import {
@@ -26,6 +28,8 @@ import { Verdict } from "./Run";
 
 /** Past this, steps are too narrow to draw one by one. */
 const MOST_TICKS = 100;
+
+const Chart = lazy(async () => (await import("../ask/Chart")).Chart);
 
 const timeline = computed(() => scene.value?.timeline);
 
@@ -53,6 +57,7 @@ export function Transport(): JSX.Element {
         <IconButton icon="last" label="To the end" keys="End" onClick={toEnd} />
       </div>
       <div class="timeline" style={{ "--cells": stepCount.value + 1 }}>
+        {inquiry.value.chart && <Chart />}
         <Segments />
         <Playhead />
       </div>

@@ -1,31 +1,36 @@
 // The pipeline as the command line spells it, to copy or to type.
 
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { tools } from "../engine/thread";
+import type { Stage } from "../engine/types";
 import { Sentence } from "../shell/Sentence";
 import { messageOf, reportFailure } from "../state/notice";
-import { pipeline } from "../state/workspace";
-import { identify } from "./edits";
 
-export function PipelineText(): JSX.Element {
+interface Props {
+  label: string;
+  stages: Stage[];
+  onChange: (stages: Stage[]) => void;
+}
+
+export function PipelineText({ label, stages, onChange }: Props): JSX.Element {
   const text = useSignal("");
   const problem = useSignal<string | undefined>();
 
-  useSignalEffect(() => {
-    const stages = pipeline.value;
+  useEffect(() => {
     tools
       .ask((engine) => engine.pipelineText(stages))
       .then((spelled) => {
         text.value = spelled;
         problem.value = undefined;
       }, reportFailure);
-  });
+  }, [stages]);
 
   async function apply(event: Event): Promise<void> {
     event.preventDefault();
     try {
-      pipeline.value = identify(await tools.ask((engine) => engine.parsePipeline(text.value)));
+      onChange(await tools.ask((engine) => engine.parsePipeline(text.value)));
     } catch (error) {
       problem.value = messageOf(error);
     }
@@ -34,7 +39,7 @@ export function PipelineText(): JSX.Element {
   return (
     <form class="pipeline-text" onSubmit={apply}>
       <input
-        aria-label="Pipeline"
+        aria-label={label}
         spellcheck={false}
         autocapitalize="off"
         value={text.value}

@@ -118,6 +118,7 @@ function Option({ entry, option }: { entry: Entry; option: OptionInfo }): JSX.El
         <input id={id} type="number" min={0} required defaultValue={value} onChange={set} />
       )}
       <small>
+        {option.is_safety && <b>Safety condition. </b>}
         <Sentence text={option.summary} />
       </small>
     </div>

@@ -6,8 +6,10 @@ import type { Tally } from "../engine/types";
 import { classes } from "../lib/classes";
 import { counted, digits } from "../lib/numbers";
 import { reveal } from "../lib/reveal";
+import { Action } from "../shell/Action";
 import { Icon, IconButton } from "../shell/Icon";
 import { hueOf, passInfo } from "../state/catalog";
+import { inquire, inquiry } from "../state/inquiry";
 import { scene } from "../state/scene";
 import { goTo } from "../state/stepping";
 import { trace } from "../state/tracing";
@@ -29,14 +31,34 @@ export function StageList({ entries }: { entries: Entry[] }): JSX.Element {
   );
 }
 
-function StageRow({ entry }: { entry: Entry }): JSX.Element {
+/** Offered once it would save some room. */
+export function Folding(): JSX.Element | null {
+  const count = preorder(trace.value?.input.pipeline ?? []).filter(isIdle).length;
+  const folded = inquiry.value.fold_idle;
+  if (count < (folded ? 1 : 2)) return null;
+  return (
+    <p class="folding">
+      <Action onClick={() => inquire({ fold_idle: !folded })}>
+        {folded ? "Show" : "Fold away"} {count} that did nothing
+      </Action>
+    </p>
+  );
+}
+
+function isIdle({ pass }: Entry, stage: number): boolean {
+  const tally = trace.value?.outline.stages[stage];
+  return Boolean(tally?.runs) && tally?.rewrites === 0 && Boolean(passInfo(pass)?.rewrites);
+}
+
+function StageRow({ entry }: { entry: Entry }): JSX.Element | null {
   const { id, pass, enabled } = entry;
   const stage = preorder(trace.value?.input.pipeline ?? []).findIndex((traced) => traced.id === id);
   const tally = trace.value?.outline.stages[stage];
-  const idle = Boolean(tally?.runs) && tally?.rewrites === 0 && Boolean(passInfo(pass)?.rewrites);
+  const idle = isIdle(entry, stage);
   const current = scene.value?.frame.told?.stage === stage;
   const open = expanded.value === id;
   const toggleDetails = () => (expanded.value = open ? undefined : id);
+  if (idle && inquiry.value.fold_idle && !open && !current) return null;
 
   return (
     <li data-pass={pass} class={classes(!enabled && "off")} style={hueOf(pass)}>

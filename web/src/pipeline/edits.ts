@@ -32,6 +32,10 @@ export function replace(entries: Entry[], id: number, by: (entry: Entry) => Entr
   );
 }
 
+export function withoutVetoes(entries: Entry[]): Entry[] {
+  return entries.map((entry) => ({ ...entry, vetoes: [], body: withoutVetoes(entry.body) }));
+}
+
 /** Makes a pass run directly before an entry, switching it on if it is there already. */
 export function runBefore(entries: Entry[], id: number, pass: string): Entry[] {
   const all = preorder(entries);

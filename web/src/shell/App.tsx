@@ -11,6 +11,7 @@ import { SelectionBar } from "../panes/SelectionBar";
 import { Side } from "../panes/Side";
 import { Transport } from "../panes/Transport";
 import { Pipeline } from "../pipeline/Pipeline";
+import { tool } from "../state/inquiry";
 import { bookmark } from "../state/lesson";
 import { embedded, phone } from "../state/modes";
 import { isShown, lens } from "../state/panes";
@@ -24,6 +25,7 @@ import { Notices } from "./Notices";
 import { Splitter } from "./Splitter";
 
 const LessonCard = lazy(async () => (await import("../teach/LessonCard")).LessonCard);
+const Tools = lazy(async () => (await import("../ask/Tools")).Tools);
 
 export function App(): JSX.Element {
   const stale = !currentTrace.value && (tracing.value ? "waiting" : "stale");
@@ -62,6 +64,7 @@ export function App(): JSX.Element {
         )}
         {anyView && <SelectionBar />}
         {anyView && <Splitter name="run" label="the views and the run" />}
+        {tool.value && (anyView || !phone.value) && <Tools open={tool.value} />}
         {isShown("run") && <Run />}
       </div>
       <Transport />

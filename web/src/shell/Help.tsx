@@ -9,7 +9,10 @@ const KEYS: [keys: string[], does: string][] = [
   [["Page Up", "Page Down"], "Back or Next, as a presenter's remote sends them"],
   [["Home", "End"], "The input, or the last step"],
   [["Space"], "Play or pause"],
-  [["↑", "↓", "Enter"], "In a graph, reach a block and select it"],
+  [["↑", "↓", "Enter"], "Reach a block of a graph or a line of the IR, and select it"],
+  [["V"], "Veto this rewrite, or allow it again"],
+  [["/"], "Find steps"],
+  [["Ctrl Z", "Ctrl Shift Z"], "Outside the editor, undo or redo a change to the passes"],
   [["Esc"], "Leave the editor, clear the selection, or stop presenting"],
   [["Ctrl Space", "Tab"], "In the editor, offer names, and take the one chosen"],
 ];

@@ -33,6 +33,12 @@ const PATHS = {
   outward: "M5 11l6-6M6 5h5v5",
   previous: "M10 4 6 8l4 4",
   following: "m6 4 4 4-4 4",
+  search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5 14 14",
+  chart: "M2 3v10.5h12M4.5 5H8v3h3v2.5h3",
+  columns: "M2 3h12v10H2zM8 3v10",
+  edit: "M3 13l.5-3L11 2.5 13.5 5 6 12.5z",
+  undo: "M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7",
+  redo: "m10 3 3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9",
   theme: "M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7z",
 };
 
@@ -51,16 +57,19 @@ interface Props {
   label: string;
   keys?: string;
   id?: string;
+  /** It has nothing to do, but keeps the focus. */
+  idle?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, keys, id, onClick }: Props): JSX.Element {
+export function IconButton({ icon, label, keys, id, idle, onClick }: Props): JSX.Element {
   return (
     <button
       type="button"
       class="icon-button"
       id={id}
       aria-label={label}
+      aria-disabled={idle}
       title={keys ? `${label} (${keys})` : label}
       onClick={onClick}
     >

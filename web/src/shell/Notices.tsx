@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { Banners } from "../ask/Banners";
 import { forgetWayBack, openDraft, origin, wayBack } from "../state/documents";
 import { notice } from "../state/notice";
 import { currentTrace } from "../state/tracing";
@@ -10,6 +11,7 @@ export function Notices(): JSX.Element {
   const draft = wayBack.value;
   return (
     <div class="notices">
+      <Banners />
       {notice.value && (
         <div class="notice" role="alert">
           <p>

@@ -83,13 +83,18 @@ export function openDraft({ id }: Draft): void {
   if (draft) open({ kind: "draft", id }, draft.workspace);
 }
 
+/** Refuses a file that is longer than this many of the longest programs. */
+export async function readProgram(file: File, times = 1): Promise<string> {
+  const limit = (catalog.value?.source_limit ?? 0) * times;
+  if (file.size > limit) throw new Error(`${file.name} is larger than the limit of ${digits(limit)} bytes.`);
+  return file.text();
+}
+
 export async function openFile(file: File): Promise<void> {
   const isWorkspaceFile = /^\s*\{\s*"passwalk"/.test(await file.slice(0, 100).text());
   // A workspace holds its text with escapes.
-  const limit = (catalog.value?.source_limit ?? 0) * (isWorkspaceFile ? 2 : 1);
-  if (file.size > limit) throw new Error(`${file.name} is larger than the limit of ${digits(limit)} bytes.`);
+  const text = await readProgram(file, isWorkspaceFile ? 2 : 1);
   const format = await tools.ask((engine) => engine.formatOfFile(file.name));
-  const text = await file.text();
   const from: Origin = { kind: "file", title: file.name };
   if (isWorkspaceFile) return open(from, await tools.ask((engine) => engine.decodeFile(text)));
   if (isLesson(text)) return openLesson(text);
@@ -98,10 +103,10 @@ export async function openFile(file: File): Promise<void> {
 }
 
 /** Starts a new draft with a text that was pasted outside the editor. */
-export async function openText(text: string): Promise<void> {
+export async function openText(text: string, start = 1): Promise<void> {
   if (isLesson(text)) return openLesson(text);
   leaveGallery();
-  open({ kind: "draft", id: newDraftId() }, withProgram(text), 1);
+  open({ kind: "draft", id: newDraftId() }, withProgram(text), start);
 }
 
 /** Takes a change made in the editor. One that replaced the whole text brings another program. */

@@ -4,6 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { At, Frame, Show, StepName, Timeline } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
 import { type Entry, preorder } from "../pipeline/edits";
+import { runningFunction } from "./inquiry";
 import { veiled } from "./modes";
 import { notice, reportFailure } from "./notice";
 import { lens, offerLens } from "./panes";
@@ -42,6 +43,7 @@ const settings = computed(() => ({
   selection: selection.value,
   lens: lens.value,
   veiled: veiled.value,
+  function: runningFunction.value,
 }));
 
 export function keepDrawing(): void {

@@ -2,13 +2,15 @@
 
 import { batch } from "@preact/signals";
 import type { Workspace } from "../engine/types";
-import { identify } from "../pipeline/edits";
+import { identify, withoutVetoes } from "../pipeline/edits";
+import { inquiry } from "./inquiry";
 import { bookmark } from "./lesson";
 import { modeNames, restoreModes } from "./modes";
 import { panelNames, restorePanels } from "./panes";
 import { type Start, startAt, stepToKeep } from "./scene";
 import { restoreSizes, sizeNames } from "./sizes";
 import { playing } from "./stepping";
+import { startPipeline } from "./undo";
 import {
   compact,
   format,
@@ -37,6 +39,7 @@ export function snapshot(): Workspace {
       picked: picked.value,
     },
     lesson: bookmark.value,
+    inquiry: inquiry.value,
   };
 }
 
@@ -45,7 +48,8 @@ export function restore(workspace: Workspace, start: Start = workspace.step ?? 0
     // The editor counts a line break as one unit, and the engine's offsets must agree with it.
     source.value = workspace.source.replace(/\r\n?/g, "\n");
     format.value = workspace.format;
-    pipeline.value = identify(workspace.pipeline);
+    startPipeline(identify(workspace.pipeline));
+    inquiry.value = workspace.inquiry ?? {};
     programArguments.value = workspace.arguments;
     selection.value = workspace.selection;
     show.value = workspace.show;
@@ -70,7 +74,9 @@ export function withProgram(text: string, textFormat?: Workspace["format"]): Wor
     step: undefined,
     selection: undefined,
     lesson: undefined,
-    show: { ...show.value, function: undefined },
+    pipeline: withoutVetoes(pipeline.value),
+    inquiry: { ...inquiry.value, subject: undefined, tick: undefined },
+    show: { ...show.value, function: undefined, search: "" },
     view: { ...current.view, panels: current.view.panels.filter((name) => name !== "veiled"), picked: [] },
   };
 }

@@ -1,6 +1,7 @@
 // Moving through the shown steps.
 
 import { batch, computed, effect, signal } from "@preact/signals";
+import type { Kind } from "../engine/types";
 import { clamp } from "../lib/numbers";
 import { predicting, veiled } from "./modes";
 import { scene, wantedRank } from "./scene";
@@ -30,11 +31,17 @@ export function goTo(target: number, veil = false): void {
   });
 }
 
-/** Goes to an analysis step by its number, showing such steps if they are hidden. */
-export async function goToAnalysis(step: number): Promise<void> {
+/** Goes to a step by its number, and has the timeline show it if it does not yet. */
+export async function goToStep(step: number, kind: Kind): Promise<void> {
   const shown = scene.value;
   if (!shown) return;
-  changeShow({ analyses: true, function: undefined });
+  const { analyses, remarks } = show.value;
+  changeShow({
+    analyses: analyses || kind === "analysis",
+    remarks: remarks || kind === "remark",
+    function: undefined,
+    search: "",
+  });
   const at = { ...shown.at, step, show: show.value, veiled: false };
   const { rank } = await shown.trace.session.ask((engine) => engine.frame(at));
   batch(() => {
