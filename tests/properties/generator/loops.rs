@@ -19,10 +19,23 @@ impl Body<'_> {
         self.lines.extend((0..CELLS).map(|at| format!("store(ptradd({row}, {at}), {at})")));
         self.lines.push("bytes = alloca(32)".into());
         self.counted_loop(&row, &known, 0);
+        self.small_loop(&known);
         self.lines.push("print(load<i64>(bytes))".into());
         let shown = self.rng.usize(0..CELLS);
         self.lines.push(format!("print(load(ptradd({row}, {shown})))"));
         self.lines.extend((made == "alloc").then(|| format!("free({row})")));
+    }
+
+    /// One that is sure to have an invariant branch, a derived induction variable and a needless one.
+    fn small_loop(&mut self, known: &str) {
+        let (start, stride, factor) = (self.pick("0 0 1"), self.pick("1 1 3"), self.pick("4 -3"));
+        let (bound, last) = (self.pick("2 9"), self.pick("turn after"));
+        self.lines.push(format!(
+            "is_odd = eq(and({known}, 1), 1)\njump turns(0, {start})\nturns(turn: i64, spare: i64):\n\
+             br is_odd, loudly, quietly\nloudly:\nprint(turn)\nquietly:\n\
+             print(add(mul(turn, {factor}), {known}))\nafter = add(turn, 1)\n\
+             br lt({last}, {bound}), turns(after, add(spare, {stride})), turned\nturned:\nprint(spare)"
+        ));
     }
 
     /// The counter's type, start, test, bound and step. One of 8 bits may wrap, and ends all the same.
