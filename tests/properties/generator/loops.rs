@@ -4,9 +4,10 @@ use super::{Body, named};
 
 const CELLS: usize = 8;
 
-/// Callees whose effects the alias analysis has to see through.
+/// Callees whose effects the alias analysis has to see through, and bytes. An `alloca` would keep `cps` away.
 pub const ACCESSORS: &str = "fn fetch(p: ptr<i64>) -> i64 { ret load(p) }
 fn bump(p: ptr<i64>, by: i64) { store(p, add(load(p), by)) }
+static var loop_bytes = zeros(32)
 ";
 
 impl Body<'_> {
@@ -17,10 +18,9 @@ impl Body<'_> {
         let (made, value) = (self.pick("alloc alloc slot"), self.expression("i64", 1));
         self.lines.push(format!("{row} = {made}<i64>({CELLS})\n{known} = xor({value}, load(heap))"));
         self.lines.extend((0..CELLS).map(|at| format!("store(ptradd({row}, {at}), {at})")));
-        self.lines.push("bytes = alloca(32)".into());
         self.counted_loop(&row, &known, 0);
         self.small_loop(&known);
-        self.lines.push("print(load<i64>(bytes))".into());
+        self.lines.push("print(load<i64>(@loop_bytes))".into());
         let shown = self.rng.usize(0..CELLS);
         self.lines.push(format!("print(load(ptradd({row}, {shown})))"));
         self.lines.extend((made == "alloc").then(|| format!("free({row})")));
@@ -111,7 +111,7 @@ impl Body<'_> {
                 let mut access = || {
                     let (ty, moving) =
                         (self.pick("i64 i32 i32 i8"), if self.one_in(4) { index } else { known });
-                    (ty, format!("offset(bytes, and({moving}, 1) * 8, {})", self.pick("0 0 3 4")))
+                    (ty, format!("offset(@loop_bytes, and({moving}, 1) * 8, {})", self.pick("0 0 3 4")))
                 };
                 let ((stored, to), (loaded, from)) = (access(), access());
                 (
