@@ -16,92 +16,17 @@ use std::cell::OnceCell;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+pub use start::{generate, run, run_with, watch};
+pub use watch::Watch;
+
 use super::bytes::Bytes;
 use super::code::*;
 use super::compile::compile;
 use super::heap::{Heap, Kind};
 use super::memory::Memory;
 use super::show::show;
-use super::{Counters, Inputs, Limits, Outcome, Trap, Trapped, libc};
+use super::{Inputs, Limits, Outcome, Trap, Trapped, libc};
 use crate::ir::*;
-pub use watch::Watch;
-
-/// The arguments must fit the function's parameters.
-pub fn run(module: &Module, entry: Func, arguments: &[Const], limits: Limits) -> Outcome {
-    run_with(module, entry, &Inputs::of(arguments), limits)
-}
-
-pub fn run_with(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Outcome {
-    launch(module, entry, inputs, limits, false, None).0
-}
-
-/// Fills the generated buffers with what a trial run reads from them, and learns the types in all buffers.
-pub fn generate(module: &Module, entry: Func, inputs: &Inputs, limits: Limits) -> Inputs {
-    launch(module, entry, inputs, limits, true, None).1.unwrap_or_default()
-}
-
-/// Runs line by line: to the end, or until the block is over in which `pause_at` lines have run.
-pub fn watch(
-    module: &Module,
-    entry: Func,
-    inputs: &Inputs,
-    limits: Limits,
-    pause_at: Option<u32>,
-) -> (Outcome, Watch) {
-    let (outcome, _, watch) =
-        launch(module, entry, inputs, limits, false, Some(Watch { pause_at, ..Watch::default() }));
-    (outcome, watch.unwrap_or_default())
-}
-
-fn launch(
-    module: &Module,
-    entry: Func,
-    inputs: &Inputs,
-    limits: Limits,
-    is_trial: bool,
-    watch: Option<Watch>,
-) -> (Outcome, Option<Inputs>, Option<Watch>) {
-    let routines = module.functions.keys().map(|_| OnceCell::new()).collect();
-    let (handler, trampoline) = (&effects::handler_routine(), &runtime::trampoline_routine());
-    let is_converted = |func: &Function| {
-        func.all_insts().any(|inst| func[inst].op == Op::Placeholder || func[inst].op.is_runtime())
-    };
-    let mut machine = Machine {
-        has_control: module.types.exception().is_some() || module.functions.values().any(is_converted),
-        widest_call: module.functions.values().map(|func| func.params.len() as u64 + 16).max().unwrap_or(0),
-        handler,
-        trampoline,
-        segments: Vec::new(),
-        free_segments: Vec::new(),
-        captured_words: 0,
-        cps: runtime::Runtime::default(),
-        module,
-        routines: &routines,
-        limits,
-        memory: Memory::new(limits.heap),
-        bytes: Bytes::new(module, limits.heap.saturating_mul(8)),
-        frames: Vec::new(),
-        slots: Vec::new(),
-        heap: Heap::new(limits.heap),
-        globals: SecondaryMap::new(),
-        random: 1,
-        extra_work: 0,
-        libc: libc::State::default(),
-        sorts: FxHashMap::default(),
-        jump_points: FxHashMap::default(),
-        buffers: Vec::new(),
-        trial: is_trial.then(|| inputs.clone()),
-        watch,
-        outcome: Outcome { counters: Counters { max_depth: 1, ..Counters::default() }, ..Outcome::default() },
-    };
-    let stop = match machine.start(entry, inputs) {
-        Ok(()) => machine.leak(),
-        Err(trap) => Some(machine.locate(*trap, entry)),
-    };
-    machine.libc.files.drain(false, &mut machine.outcome.output, true);
-    machine.libc.files.drain(true, &mut machine.outcome.errors, true);
-    (Outcome { stop, ..machine.outcome }, machine.trial, machine.watch)
-}
 
 /// A call that waits for its callee, or the one that trapped.
 #[derive(Clone, Copy)]
