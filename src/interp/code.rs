@@ -92,7 +92,7 @@ macro_rules! define_code {
             Load { to: Reg, pointer: Reg },
             Store { pointer: Reg, from: Reg },
             Free { pointer: Reg },
-            Alloca { to: Reg, size: Reg },
+            Alloca { to: Reg, size: Reg, kept: bool },
             /// Adds the second operand times this stride to the first.
             Index(u16, Regs),
             Load8 { to: Reg, pointer: Reg },

@@ -182,6 +182,7 @@ operations! {
         Store       "store"       Own(2),          Acts;
         Free        "free"        Own(1),          Acts;
         Alloca      "alloca"      Own(1),          Allocates;
+        KeepBytes   "keepbytes"   Own(1),          Allocates;
         Offset      "offset"      Variadic,        Pure;
         VarArgs     "varargs"     Own(0),          Pure;
         CallPtr     "callptr"     Variadic,        Acts;

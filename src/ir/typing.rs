@@ -71,7 +71,7 @@ impl Module {
                 Some(Type::I64)
             }
             (Op::Offset | Op::CallPtr, 0) => Some(Type::PTR),
-            (Op::Offset | Op::Alloca, _) => Some(Type::I64),
+            (Op::Offset | Op::Alloca | Op::KeepBytes, _) => Some(Type::I64),
             (op, _) if let Some(ty) = op.byte_access() => Some(if index == 0 { Type::PTR } else { ty }),
             (Op::Store, 1) => self.types.pointee(func.type_of(inst.args[0])),
             (Op::Ret, _) => func.results.get(index).copied(),
@@ -183,7 +183,7 @@ impl Module {
             Op::WeakGet => self.types[first()?].parts().first().copied(),
             Op::Length => Some(Type::I64),
             Op::PtrAdd => first(),
-            Op::Alloca | Op::Offset | Op::VarArgs => Some(Type::PTR),
+            Op::Alloca | Op::KeepBytes | Op::Offset | Op::VarArgs => Some(Type::PTR),
             Op::LoadBytes(ty) | Op::VolatileLoad(ty) => Some(ty),
             Op::Threw | Op::Either => Some(Type::BOOL),
             Op::Unknown => Some(Type::I64),

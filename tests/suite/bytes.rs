@@ -115,3 +115,14 @@ fn malformed_forms_are_refused() {
         assert_has(&format!("{rejection:?}"), message);
     }
 }
+
+#[test]
+fn an_alloca_outlives_the_frame_that_cps_ends() {
+    let text = "fn next(p: ptr) -> i32 { ret add(load<i32>(p), 1) }\n\
+                fn count() -> i32 {\n p = alloca(4)\n store<i32>(p, call next(p))\n ret call next(p)\n}\n\
+                fn main() { print(call count()) }";
+    let mut session = open(text, "cps(mode=full)");
+    let converted = session.text(session.steps(), false);
+    assert_has(&converted, "keepbytes(4)");
+    assert_eq!(output(&converted), "2\n");
+}

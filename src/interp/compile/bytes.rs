@@ -9,7 +9,9 @@ impl Compiler<'_> {
     /// Returns whether the operation is of this kind.
     pub(super) fn byte_instruction(&mut self, inst: &InstData, to: Reg, [a, b]: [Reg; 2]) -> bool {
         match inst.op {
-            Op::Alloca => self.emit(Code::Alloca { to, size: a }),
+            Op::Alloca | Op::KeepBytes => {
+                self.emit(Code::Alloca { to, size: a, kept: inst.op == Op::KeepBytes })
+            }
             Op::LoadBytes(ty) | Op::VolatileLoad(ty) => self.emit(match ty {
                 _ if self.is_trial => Code::LoadBytes { ty, to, pointer: a },
                 Type::I8 => Code::Load8 { to, pointer: a },

@@ -188,7 +188,8 @@ impl Call<'_, '_> {
 
     fn write_from(&mut self, stream: u64, address: u64, size: u64) -> Trapped<u64> {
         self.work += size;
-        self.write(stream, &self.bytes.read(address, size)?.to_vec())
+        let bytes = self.bytes.read(address, size)?.to_vec();
+        self.write(stream, &bytes)
     }
 
     fn put_char(&mut self, stream: u64) -> Trapped<u64> {

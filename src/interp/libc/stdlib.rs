@@ -119,7 +119,8 @@ impl Call<'_, '_> {
         let block = self.malloc(size)?;
         if block != 0 {
             let kept = self.bytes.rest(old).unwrap_or_default();
-            self.put(block, &kept[..kept.len().min(size as usize)].to_vec())?;
+            let kept = kept[..kept.len().min(size as usize)].to_vec();
+            self.put(block, &kept)?;
             self.free(old)?;
         }
         Ok(block)

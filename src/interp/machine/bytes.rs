@@ -9,9 +9,9 @@ use crate::ir::*;
 
 impl<'r> Machine<'r> {
     #[inline(never)]
-    pub(super) fn alloca(&mut self, size: u64) -> Trapped<u64> {
+    pub(super) fn alloca(&mut self, size: u64, kept: bool) -> Trapped<u64> {
         let address = self.bytes.allocate(size, Owner::Stack)?;
-        self.slots.push((self.frames.len(), Local::Bytes(address)));
+        self.slots.extend((!kept).then_some((self.frames.len(), Local::Bytes(address))));
         Ok(address)
     }
 

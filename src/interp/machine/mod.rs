@@ -182,9 +182,9 @@ impl<'r> Machine<'r> {
                     Code::Load { to, pointer } => reg!(to) = attempt!(self.memory.load(reg!(pointer))),
                     Code::Store { pointer, from } => attempt!(self.memory.store(reg!(pointer), reg!(from))),
                     Code::Free { pointer } => attempt!(self.memory.free(reg!(pointer))),
-                    Code::Alloca { to, size } => {
+                    Code::Alloca { to, size, kept } => {
                         let size = reg!(size);
-                        reg!(to) = attempt!(self.alloca(size));
+                        reg!(to) = attempt!(self.alloca(size, kept));
                         charge_extra!(size / 128);
                     }
                     Code::Index(stride, at) => reg!(at.0) = reg!(at.1).wrapping_add(reg!(at.2).wrapping_mul(stride.into())),

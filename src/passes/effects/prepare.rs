@@ -46,10 +46,7 @@ pub fn obstacle(module: &Module, needs: &Needs) -> Option<(Func, &'static str)> 
         let obstacles = [
             (addressed.contains(id), "a call through its address could not pass a continuation"),
             (func.variadic, "it is variadic, so a continuation has no place among its arguments"),
-            (
-                func.all_insts().any(|inst| func[inst].op == Op::Alloca),
-                "its `alloca` would not outlive a CPS call",
-            ),
+            (func.promises != Promises::default(), "calling a continuation would break its promises"),
         ];
         obstacles.into_iter().find_map(|(holds, why)| holds.then_some((id, why)))
     })
@@ -92,10 +89,13 @@ fn shed_frame(editor: &mut Editor, id: Func) -> Flow {
         editor.rewrite(&PROMOTE, facts![id], ssa::promote_at_once)?;
     }
     let func = editor.func();
-    for slot in
-        func.all_insts().filter(|&inst| matches!(func[inst].op, Op::Slot | Op::Cell)).collect::<Vec<_>>()
-    {
-        let kept = if editor.func()[slot].op == Op::Slot { Op::Keep } else { Op::KeepCell };
+    let lasting = |inst: Inst| match func[inst].op {
+        Op::Slot => Some((inst, Op::Keep)),
+        Op::Cell => Some((inst, Op::KeepCell)),
+        Op::Alloca => Some((inst, Op::KeepBytes)),
+        _ => None,
+    };
+    for (slot, kept) in func.all_insts().filter_map(lasting).collect::<Vec<_>>() {
         editor.rewrite(&KEEP_SLOT, facts![slot], |edit| edit.update(slot, |data| data.op = kept))?;
     }
     let func = editor.func();

@@ -33,7 +33,7 @@ pub fn program(rng: &mut Rng) -> String {
         text.extend((index == 0).then(|| body.declarations()));
         text += &body.function();
     }
-    // Not in every program, as `cps(mode=full)` leaves those with an `alloca` alone.
+    // Not in every program, as `cps(mode=full)` leaves those with a variadic function alone.
     if rng.bool() {
         text = text.replacen("var gas =", &format!("call bytes({})\nvar gas =", rng.i64(0..4)), 1);
         text += &bytes::functions(rng);
