@@ -26,7 +26,7 @@ const Question = lazy(async () => (await import("../teach/Question")).Question);
 const KINDS: Record<Kind, string> = { rewrite: "rewrite", analysis: "analysis", remark: "declined" };
 
 /** A longer one is set smaller, so that its end is in sight. */
-const LONG_SENTENCE = 200;
+const LONG_SENTENCE = 170;
 
 export function Narration(): JSX.Element {
   const shown = scene.value;
