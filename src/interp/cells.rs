@@ -73,11 +73,11 @@ impl Heap {
     }
 
     /// The node's value, whose fields may be outdated.
-    pub fn peek(&self, node: u64) -> Trapped<u64> {
+    pub fn outline(&self, node: u64) -> Trapped<u64> {
         match self.get(node, STATE) {
             FRESH | STALE => Ok(self.get(node, VALUE)),
             UNSET => Err(Trap::fault("this reads a place that has no value yet")),
-            MOVED => Err(Trap::fault("this reads a place whose value was moved out")),
+            MOVED => Err(moved()),
             _ => Err(orphaned()),
         }
     }
@@ -111,6 +111,12 @@ impl Heap {
 
     /// The node's whole value. Also counts the nodes visited.
     pub fn read(&mut self, node: u64, work: &mut u64) -> Trapped<u64> {
+        let value = self.peek(node, work)?;
+        if self.get(node, STATE) == STALE { Err(moved()) } else { Ok(value) }
+    }
+
+    /// The same, but a part that was moved out is still seen. The nodes above such a hole stay stale.
+    pub fn peek(&mut self, node: u64, work: &mut u64) -> Trapped<u64> {
         let (mut stale, mut next) = (Vec::new(), 0);
         stale.extend((self.get(node, STATE) == STALE).then_some(node));
         while let Some(&parent) = stale.get(next) {
@@ -121,12 +127,14 @@ impl Heap {
         for &parent in stale.iter().rev() {
             let copy = self.duplicate(self.get(parent, VALUE));
             let present = self.children(parent).filter(|&child| self.get(child, STATE) != ORPHAN);
+            let mut state = FRESH;
             for child in present.collect::<Vec<_>>() {
-                *self.field(copy, self.get(child, INDEX) as usize) = self.peek(child)?;
+                *self.field(copy, self.get(child, INDEX) as usize) = self.get(child, VALUE);
+                state = if self.get(child, STATE) == FRESH { state } else { STALE };
             }
-            (*self.field(parent, VALUE), *self.field(parent, STATE)) = (copy, FRESH);
+            (*self.field(parent, VALUE), *self.field(parent, STATE)) = (copy, state);
         }
-        self.peek(node)
+        self.outline(node)
     }
 
     /// Without a value, it leaves a hole. References into the old value then lead into the new one.
@@ -141,9 +149,8 @@ impl Heap {
         }
         let mut pending = smallvec::SmallVec::from_buf([(node, value)]);
         while let Some((next, value)) = pending.pop() {
-            let hole = if next == node { MOVED } else { ORPHAN };
-            (*self.field(next, VALUE), *self.field(next, STATE)) =
-                value.map_or((0, hole), |value| (value, FRESH));
+            let hole = if next == node { (self.get(node, VALUE), MOVED) } else { (0, ORPHAN) };
+            (*self.field(next, VALUE), *self.field(next, STATE)) = value.map_or(hole, |value| (value, FRESH));
             for child in self.children(next) {
                 let has_field = |&object: &u64| [0, self.tag(object)].contains(&self.get(child, TAG));
                 let field =
@@ -155,6 +162,10 @@ impl Heap {
         }
         Ok(())
     }
+}
+
+fn moved() -> Box<Trap> {
+    Trap::fault("this reads a place whose value was moved out")
 }
 
 fn orphaned() -> Box<Trap> {

@@ -4,6 +4,7 @@
 //! never changes, so passes need not know which writes go through a reference.
 
 use cranelift_entity::entity_impl;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 
@@ -70,9 +71,17 @@ impl Types {
         if let TypeData::Ref(Hold::Cell, content) = self[ty] { Some(content) } else { None }
     }
 
-    /// Whether a reference of this kind is anywhere inside the type.
+    /// Whether a value of the type can hold a reference of this kind. A closure's type says only what it takes and gives.
     pub fn holds(&self, ty: Type, wanted: impl Fn(Hold) -> bool) -> bool {
-        self.within([ty]).iter().any(|&part| matches!(self[part], TypeData::Ref(hold, _) if wanted(hold)))
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![ty]);
+        while let Some(next) = pending.pop() {
+            match self[next] {
+                TypeData::Ref(hold, _) if wanted(hold) => return true,
+                TypeData::Scalar(_) | TypeData::Fn { .. } | TypeData::Cont(..) | TypeData::Clause(_) => {}
+                _ => pending.extend(self.contents(next).into_iter().filter(|&part| seen.insert(part))),
+            }
+        }
+        false
     }
 
     /// A copy of such a value would be a second way to write.
@@ -136,6 +145,26 @@ impl Module {
 
     pub fn place_type(&self, func: &Function, inst: &InstData) -> Option<Type> {
         self.place_types(func, inst).nth(self.types.projections(inst.op).len()).filter(|ty| ty.is_known())
+    }
+
+    /// The values whose definition reads like a write to a field, as `pair.1 = 5` does if nothing reads `pair.1`.
+    pub fn named_like_fields(&self, func: &Function) -> FxHashSet<Value> {
+        let tuple_var = |data: &ValueData| {
+            let ty = self.types.cell_content(data.ty).or((data.def == Def::Var).then_some(data.ty))?;
+            Some((self.types.tuple_fields(ty)?.len(), ty))
+                .map(|tuple| (self.names.show(data.name).to_string(), tuple))
+        };
+        let tuples: FxHashMap<String, (usize, Type)> = func.values.values().filter_map(tuple_var).collect();
+        let is_like_field = |data: &ValueData| {
+            let name = self.names.show(data.name).to_string();
+            let (whole, numbers) = name.split_once('.')?;
+            let (index, &(fields, ty)) =
+                (numbers.split('.').next()?.parse::<usize>().ok()?, tuples.get(whole)?);
+            // No pass numbers a version 0.
+            Some(index < fields && data.ty != ty && (data.reads == 0 || index == 0))
+        };
+        let assigned = func.values.iter().filter(|(_, data)| !tuples.is_empty() && data.assignments > 0);
+        assigned.filter(|(_, data)| is_like_field(data) == Some(true)).map(|(value, _)| value).collect()
     }
 
     /// A place as the IR spells it, given the spelling of its root.

@@ -325,3 +325,43 @@ fn writing_down_a_long_list_is_linear_and_leaves_other_holders_alone() {
     let execution = session.run(0, None).unwrap();
     assert_eq!((&*execution.output, execution.counters.allocations), ("1 7\n", 50000));
 }
+
+#[test]
+fn a_peek_sees_the_latest_writes() {
+    let text = "fn main() {\n var t = tuple(1, 2)\n t.0 := 5\n a = move t.1\n print(peek t)\n}";
+    assert_eq!(output(text), "(5, 2)\n");
+    assert_eq!(standing(text, "borrow-check"), Standing::Rejected);
+}
+
+#[test]
+fn a_var_in_a_cell_is_used_no_more_than_one_that_is_not() {
+    let text = "data List = Nil | Cons(i64, List)
+      fn bump(p: &mut i64) { *p := add(*p, 1) }
+      fn main() {
+        var x = 1
+        var list = Cons(2, Cons(3, Nil))
+        var both = tuple(&mut x, &mut ((list as Cons).1 as Cons).0)
+        var p = field<0>(both)
+        q = field<1>(both)
+        dead both
+        case list, Nil: left(p), Cons: right(p)
+      left(a: &mut i64):
+        ret
+      right(b: &mut i64):
+        dead p
+        apply(closure bump(), b)
+        *q := 7
+        case ((list as Cons).1 as Cons).1, Nil: done, Cons: done
+      done:
+        print(x, list)
+      }";
+    assert_eq!(output(text), "2 Cons(2, Cons(7, Nil))\n");
+    assert_eq!(standing(text, "borrow-check"), Standing::Accepted);
+}
+
+#[test]
+fn a_name_like_a_field_prints_so_that_it_reads_back() {
+    let text = open("fn main() {\n var t = tuple(1, 2)\n add(1, 2)\n print(t)\n}", "").text(0, false);
+    assert_has(&text, "\"t.1\" = add");
+    assert_eq!(output(&text), "(1, 2)\n");
+}

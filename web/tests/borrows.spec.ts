@@ -42,6 +42,7 @@ test("a borrow error marks its three places, until it is mended", async ({ app }
   await app.pickExample("A stale borrow");
   const problems = app.pane("Source").getByRole("list", { name: "Problems" });
   await expect(problems).toContainText("cannot use x because it is mutably borrowed");
+  await expect(app.verdict).toContainText("Borrow error");
   await expect(problems.locator(".labels li")).toHaveText([/taken here/, /ends the borrow/, /used later/]);
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveText(["copy x"]);
   await expect(app.editor.locator(".cm-lintRange-info")).toHaveText(["p = &mut x", "*p := 7"]);

@@ -147,9 +147,14 @@ impl Verifier<'_> {
             return Err(untyped(inst.span));
         }
         self.byte_operands(inst)?;
-        self.operand_kinds(inst)?;
+        let hint = |error: Diagnostic| {
+            error.maybe_help(
+                inst.args.first().and_then(|&first| self.reference_hint(self.func.type_of(first), None)),
+            )
+        };
+        self.operand_kinds(inst).map_err(hint)?;
         self.control_operands(inst)?;
-        self.object_operands(inst)?;
+        self.object_operands(inst).map_err(hint)?;
         self.place_operands(inst)?;
         let first_uniform = inst.uniform_args().first().map(|&arg| self.func.type_of(arg));
         for (slot, operand) in inst.operands() {
@@ -162,7 +167,8 @@ impl Verifier<'_> {
                     format!("{operand} is {}, but {user} needs {} here", self.ty(ty), self.ty(demanded));
                 let convertible = Class::Scalar.admits(ty) && Class::Scalar.admits(demanded);
                 let fix = || format!("convert it with `cast<{}>(…)`", self.module.types.show(demanded));
-                return Err(Diagnostic::new(inst.span, message).maybe_help(convertible.then(fix)));
+                return Err(Diagnostic::new(inst.span, message)
+                    .maybe_help(convertible.then(fix).or(self.reference_hint(ty, Some(demanded)))));
             }
         }
         for (index, &result) in inst.results.iter().enumerate() {

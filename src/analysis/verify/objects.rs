@@ -54,8 +54,8 @@ impl Verifier<'_> {
             Op::WeakGet | Op::Alive => takes(matches!(types[ty], TypeData::Weak(_)), "a weak reference"),
             Op::Apply => takes(types.signature(ty).is_some(), "a closure first"),
             Op::Equal => takes(
-                types.signature(ty).is_none() && types.pointee(ty).is_none(),
-                "neither closures nor pointers",
+                types.signature(ty).is_none() && types.pointee(ty).is_none() && types.references_in(ty) == 0,
+                "no closures, pointers or references",
             ),
             Op::Same => takes(
                 is_array || (types.tuple_fields(ty).is_some() && !types.is_plain_tuple(ty)),

@@ -37,11 +37,40 @@ impl Verifier<'_> {
                     .help("`move` it, or borrow again with `&mut *`"))
             }
             op if op.needs_storage() && !in_cell && !projections.contains(&Projection::Deref) => {
-                Err(Diagnostic::new(span, format!("`{}` needs a var, and {root} is none", op.name()))
-                    .help("write `var` before its name where it is introduced"))
+                let help = match types.project(ty, Projection::Deref) {
+                    Some(_) => {
+                        "to reach what it points at, put `*` before it; to change it itself, make it a `var`"
+                    }
+                    None => "write `var` before its name where it is introduced",
+                };
+                Err(Diagnostic::new(span, format!("`{}` needs a var, but {root} is not one", op.name()))
+                    .help(help))
             }
             _ => Ok(()),
         }
+    }
+
+    /// How to get one type from another, where a reference is all the difference.
+    pub(super) fn reference_hint(&self, found: Type, demanded: Option<Type>) -> Option<String> {
+        let types = &self.module.types;
+        let hint = match (&types[found], demanded.map(|ty| &types[ty])) {
+            (&TypeData::Ref(Hold::Mutable, ours), Some(&TypeData::Ref(Hold::Shared, theirs)))
+                if ours == theirs =>
+            {
+                "share what it points at, as in `&*p`"
+            }
+            (_, Some(&TypeData::Ref(Hold::Shared, referent))) if referent == found => "borrow it, as in `&x`",
+            (_, Some(&TypeData::Ref(Hold::Mutable, referent))) if referent == found => {
+                "borrow it, as in `&mut x`, or write through the reference with `*p := x`"
+            }
+            (&TypeData::Ref(Hold::Shared | Hold::Mutable, referent), _)
+                if demanded.is_none_or(|ty| ty == referent) =>
+            {
+                "read what it points at, as in `*p`"
+            }
+            _ => return None,
+        };
+        Some(hint.into())
     }
 
     fn misfit(&self, ty: Type, projection: Projection) -> (String, Option<String>) {

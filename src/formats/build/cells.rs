@@ -42,6 +42,7 @@ pub fn give_cells(module: &mut Module, id: Func) -> Vec<Diagnostic> {
     let insts: Vec<Inst> = func.all_insts().collect();
     let mut lowering = Lowering {
         names: FreshNames::avoiding(func.values.values().map(|value| value.name)),
+        block_names: FreshNames::avoiding(func.block_names()),
         whole: module.types.intern_path(&[]),
         func: &mut module.functions[id],
         types: &mut module.types,
@@ -57,6 +58,7 @@ struct Lowering<'m> {
     types: &'m mut Types,
     vars: &'m IndexSet<Value, FxBuildHasher>,
     names: FreshNames,
+    block_names: FreshNames,
     whole: Path,
 }
 
@@ -72,6 +74,8 @@ impl Lowering<'_> {
     }
 
     fn route_through_cells(&mut self, inst: Inst) -> Result<(), Diagnostic> {
+        self.split_edges(inst);
+        self.read_field(inst);
         self.read_operands(inst);
         let mut data = self.func[inst].clone();
         let Some(&first) = data.results.iter().find(|&result| self.vars.contains(result)) else {
@@ -93,6 +97,42 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// A branch reads or moves a var only on the edge that passes it.
+    fn split_edges(&mut self, inst: Inst) {
+        let InstData { edges, span, op, .. } = self.func[inst].clone();
+        let passes_var =
+            |edge: &Edge| edge.args.iter().filter_map(|arg| arg.value()).any(|arg| self.vars.contains(&arg));
+        let vars_passed: Vec<bool> = edges.iter().map(passes_var).collect();
+        for (index, edge) in
+            edges.into_iter().enumerate().filter(|&(index, _)| !op.is_jump() && vars_passed[index])
+        {
+            let block = self.func.create_block(self.block_names.like(self.func[edge.to].name), span);
+            let next = self.func.block_of(inst).and_then(|home| self.func.next_block(home));
+            self.func.attach_block(block, next);
+            self.func.replace_edge(inst, index, Edge::bare(block));
+            let jump = self.func.create_inst(InstData::jump(edge, span));
+            self.func.attach_inst(jump, block, None);
+            self.read_operands(jump);
+        }
+    }
+
+    /// `field<0>(pair)` touches only that field.
+    fn read_field(&mut self, inst: Inst) {
+        let data = &self.func[inst];
+        let (Op::Field(member), &[Operand::Value(var)]) = (data.op, &*data.args) else { return };
+        let fields = self
+            .types
+            .fields(self.func[var].ty, member.ctor())
+            .filter(|fields| fields.iter().all(|field| !field.mutable));
+        if let Some(field) =
+            fields.and_then(|fields| fields.get(member.index())).filter(|_| self.vars.contains(&var))
+        {
+            let read = if self.types.is_move_only(field.ty) { Op::Move } else { Op::Read };
+            let op = read(self.types.intern_path(&[Projection::Field(member)]));
+            self.func.replace_inst(inst, InstData { op, ..data.clone() });
+        }
+    }
+
     /// Each is read in its turn, before the nested operations to its right, which might borrow it.
     fn read_operands(&mut self, inst: Inst) {
         let data = self.func[inst].clone();
@@ -108,7 +148,9 @@ impl Lowering<'_> {
                 _ => Op::Read,
             };
             let value = self.temporary(self.func[var].ty, data.span);
-            let next = self.func.nest(inst, &mut |user, nested, _| user != inst || nested > slot);
+            let next = self
+                .func
+                .nest(inst, &mut |user, nested, _| user != inst || (nested > slot && data.op != Op::Case));
             self.insert_before(next, InstData::new(read(self.whole), [operand], data.span).giving([value]));
             self.func.replace_operand(inst, slot, value.into());
         }

@@ -227,7 +227,9 @@ impl<'m> FunctionBuilder<'m> {
             .keys()
             .any(|&whole| text.strip_prefix(&self.show(whole)).is_some_and(|rest| rest.starts_with('.')))
         {
-            return Some(format!("a field of a place is read with `copy {text}`"));
+            return Some(format!(
+                "a field of a place is read with `copy {text}`, or for a `case` with `peek {text}`"
+            ));
         }
         let ctors = module.types.ctors.values().map(|ctor| &*ctor.name);
         did_you_mean(&text, ctors).filter(|_| text.starts_with(char::is_uppercase))

@@ -331,6 +331,7 @@ fn unknown_operation(word: &str, span: Span, types: &Types) -> Diagnostic {
     let operations = Op::PLAIN.iter().filter(|op| !op.is_terminator()).map(|op| op.name());
     let call = format!("to call a function, write `call {word}(…)`");
     let guess = match word {
+        "drop" => Some("`dead x` ends a var, and `move x` takes its value.".into()),
         "mod" => Some("did you mean `rem`?".into()),
         "len" | "size" => Some("did you mean `length`?".into()),
         _ => did_you_mean(word, operations.chain(INDEXED).chain(["tuple"])),

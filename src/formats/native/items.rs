@@ -2,6 +2,7 @@
 
 use super::bytes::{Addressable, addressable, eat_var};
 use super::parser::{Parser, at_name, name};
+use super::places::field_assignments;
 use super::types::{at_declaration, declare_types, skip_declaration};
 use crate::formats::build::{FunctionBuilder, ModuleBuilder};
 use crate::formats::lexer::{Lexer, Parsed, Token};
@@ -26,7 +27,7 @@ pub fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
         }
         lexer.skip_newlines();
     }
-    module.finish(|_, _| Vec::new())
+    module.finish(|module, func| field_assignments(text, module, func))
 }
 
 pub(super) fn at_item(lexer: &Lexer) -> bool {

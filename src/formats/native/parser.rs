@@ -477,6 +477,7 @@ fn unknown_statement(lexer: &Lexer) -> Diagnostic {
     let terminators = Op::PLAIN.iter().filter(|op| op.is_terminator()).map(|op| op.name());
     let help = match word {
         "return" => Some("write `ret`".into()),
+        "let" if lexer.ahead(1).at_word("mut") => Some("write `var x = 1`".into()),
         "let" => Some("leave it out: `x = 1`".into()),
         "goto" | "jmp" => Some("write `jump`".into()),
         "if" => Some("write `br condition, then_block, else_block`".into()),

@@ -17,9 +17,22 @@ fn at_place(lexer: &Lexer) -> bool {
 
 /// A place that no name could be mistaken for.
 fn at_projected_place(lexer: &Lexer) -> bool {
-    lexer.at('*')
-        || (lexer.at('(')
-            && (lexer.ahead(1).at('*') || lexer.ahead(2).at_word("as") || lexer.ahead(3).at_word("as")))
+    let mut inner = *lexer;
+    inner.skip_until(|next| !next.at('(') || next.span.start - lexer.span.start > 2 * NESTING_LIMIT as u32);
+    inner.at('*') || (lexer.at('(') && (1..3).any(|tokens| inner.ahead(tokens).at_word("as")))
+}
+
+/// `pair.1 = 5` would define a value named `pair.1`, which nobody means.
+pub(super) fn field_assignments(text: &str, module: &Module, func: Func) -> Vec<Diagnostic> {
+    let mut spans: Vec<Span> =
+        module.named_like_fields(&module[func]).into_iter().map(|value| module[func][value].span).collect();
+    spans.sort();
+    let names = spans.into_iter().map(|span| (span, &text[span.range()]));
+    let error = |(span, name)| {
+        Diagnostic::new(span, format!("this defines a new value named `{name}`, and writes no field"))
+            .help(format!("write `{name} := …`; or, if you mean that name, put it in double quotes"))
+    };
+    names.filter(|(_, name)| name.contains('.') && !name.contains(['"', '('])).map(error).collect()
 }
 
 /// The region of each reference that is spelled from `start` up to `end`.
@@ -102,7 +115,9 @@ impl<'s> Parser<'s, '_> {
         } else {
             let mut assign = self.access(Op::Assign, start, 0)?;
             if !self.lexer.at('=') && self.lexer.token != Token::Becomes {
-                return Err(self.lexer.unexpected("`:=`"));
+                let help =
+                    self.lexer.ahead(1).at('=').then(|| "spell it out, as in `*p := add(*p, 1)`".into());
+                return Err(self.lexer.unexpected("`:=`").maybe_help(help));
             }
             self.lexer.advance();
             assign.args.push(self.operand(0)?);
@@ -148,6 +163,9 @@ impl<'s> Parser<'s, '_> {
     /// A name takes in the dots and digits after it, but in a place they are fields, unless they are quoted.
     fn root(&mut self) -> Parsed<(Operand, &'s str)> {
         let (text, span) = (self.lexer.text(), self.lexer.span);
+        if self.lexer.at('@') || self.lexer.ahead(1).at('(') {
+            return Err(Diagnostic::new(span, "this is no place").help("put it in a `var` first"));
+        }
         if self.lexer.token != Token::Name {
             let (name, span) = self.name("a place, such as `x`, `*p` or `pair.0`")?;
             return Ok((self.build.value(&name, span).into(), ""));
@@ -167,6 +185,10 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn keep_regions(&mut self, start: Lexer<'s>, param: Option<Value>) -> Parsed<()> {
         let regions = regions_between(start, &self.lexer);
         let Some(&(_, span)) = regions.iter().flatten().next() else { return Ok(()) };
+        if let Some(&(_, span)) = regions.iter().flatten().find(|region| region.0 == "static") {
+            return Err(Diagnostic::unsupported(span, "there is no `'static` region")
+                .help("use another name, such as `'a`"));
+        }
         let (func, types) = (&self.build.func, &self.build.owner.module.types);
         let spelled = param.map_or(func.results.clone(), |param| vec![func[param].ty]);
         if spelled.into_iter().map(|ty| types.references_in(ty)).sum::<usize>() != regions.len() {

@@ -47,6 +47,8 @@ pub struct Printer<'m> {
     /// Present when block parameters print as φ-functions.
     cfg: Option<Cfg>,
     nested: FxHashSet<Value>,
+    /// Those whose names a reader would refuse without quotes.
+    quoted: FxHashSet<Value>,
     line: String,
     /// Where the line shows each value, if anyone wants to know.
     places: Option<Vec<(Range<usize>, Value)>>,
@@ -61,6 +63,7 @@ impl<'m> Printer<'m> {
             linkage: func.linkage,
             cfg: None,
             nested: FxHashSet::default(),
+            quoted: FxHashSet::default(),
             line: String::new(),
             places: None,
         }
@@ -89,6 +92,7 @@ impl<'m> Printer<'m> {
             self.signature();
             return emit(Origin::Signature, &self.line, Vec::new());
         }
+        self.quoted = self.module.named_like_fields(func);
         self.cfg = phi.then(|| Cfg::new(func));
         let params: FxHashSet<Value> = func.params.iter().copied().collect();
         let mut origins = vec![Origin::Signature];
@@ -159,7 +163,10 @@ impl<'m> Printer<'m> {
     fn value(&mut self, value: Value) {
         let start = self.line.len();
         self.name(self.func[value].name);
-        if self.module.types.ctor_named(&self.line[start..]).is_some() || &self.line[start..] == "null" {
+        if self.quoted.contains(&value)
+            || self.module.types.ctor_named(&self.line[start..]).is_some()
+            || &self.line[start..] == "null"
+        {
             self.line.insert(start, '"');
             self.line.push('"');
         }

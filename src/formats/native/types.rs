@@ -124,7 +124,8 @@ fn constructors(lexer: &mut Lexer, types: &mut Types) -> Parsed<()> {
             }));
         }
         let name = lexer.advance();
-        let fields = if lexer.at('(') { fields(lexer, types, 0)? } else { Box::default() };
+        let (start, fields) = (*lexer, if lexer.at('(') { fields(lexer, types, 0)? } else { Box::default() });
+        forbid_regions(start, lexer)?;
         ctors.push(match types.ctor_named(name) {
             None => types.add_ctor(name, data, fields),
             Some(ctor) if types.datatypes[data].ctors.is_some() && types.ctors[ctor].fields == fields => ctor,

@@ -45,7 +45,7 @@ impl<'r> Machine<'r> {
         }
         match (inst.op, reached) {
             (_, Reached::Value(value)) => stack[to] = value,
-            (Op::Peek(_), Reached::Node(node)) => stack[to] = self.heap.peek(node)?,
+            (Op::Peek(_), Reached::Node(node)) => stack[to] = self.heap.peek(node, &mut work)?,
             (Op::Read(_), Reached::Node(node)) => stack[to] = self.heap.read(node, &mut work)?,
             (Op::Move(_), Reached::Node(node)) => {
                 stack[to] = self.heap.read(node, &mut work)?;
@@ -81,7 +81,7 @@ impl<'r> Machine<'r> {
     fn project(&mut self, whole: Reached, projection: Projection) -> Trapped<Reached> {
         let value = match whole {
             Reached::Value(value) => value,
-            Reached::Node(node) => self.heap.peek(node)?,
+            Reached::Node(node) => self.heap.outline(node)?,
         };
         let Projection::Field(member) = projection else { return self.follow(value) };
         if let Some(ctor) = member.ctor().filter(|ctor| self.heap.tag(value) != ctor.tag()) {

@@ -75,7 +75,7 @@ pub const PASS: Pass = Pass {
 
 const START: Rule = Rule::analysis(
     "start",
-    "{function} starts on unknown inputs. A reference among them borrows from the caller's abstraction for its region.",
+    "The check runs {function} on unknown inputs. Any reference that it is given is a borrow from its caller.",
 );
 const ENTER: Rule =
     Rule::analysis("enter", "The check enters {block}, and runs its instructions on the context.");
@@ -125,17 +125,17 @@ const JOIN: Rule = Rule::analysis(
 );
 const CHAIN: Rule = Rule::analysis(
     "chain",
-    "Reduce at {block}: {first} lends {loan} to {second}, so they merge into {id} = {elements}. Cancelled: {cancelled}. Fused: {fused}.",
+    "Reduce at {block}: {first} lends {loan} to {second}, so they merge into {id} = {elements}. Loans that cancel: {cancelled}. Markers that fuse: {fused}.",
 );
 const MARKED_CHAIN: Rule = Rule::analysis(
     "marked-chain",
     "Collapse at {block}: {first} has the loan {loan}, whose borrow {second} has on the same side, so they merge into \
-     {id} = {elements}. Cancelled: {cancelled}. Fused: {fused}.",
+     {id} = {elements}. Loans that cancel: {cancelled}. Markers that fuse: {fused}.",
 );
 const TWIN: Rule = Rule::analysis(
     "twin",
     "Collapse at {block}: {first} and {second} both have {element}, one on each side, so they merge into \
-     {id} = {elements}. Cancelled: {cancelled}. Fused: {fused}.",
+     {id} = {elements}. Loans that cancel: {cancelled}. Markers that fuse: {fused}.",
 );
 const UNMARK: Rule = Rule::analysis(
     "unmark",
@@ -186,7 +186,7 @@ fn step(module: &Module, id: Func, event: &Event, block: Block) -> Step {
         Event::Move(inst) => (&MOVE, facts![inst, Fact::Place(inst)].into()),
         Event::Call(inst, ref held) => (&CALL, [&whole(held)[..], &facts![inst]].concat()),
         Event::End { inst, loan, ref also, ref slots } => {
-            let slots = or(Fact::list(slots.iter().copied()), "no var");
+            let slots = or(Fact::list(slots.iter().copied()), "nothing else");
             match also[..] {
                 [] => (&END, facts![inst, Term::Loan(loan), slots].into()),
                 _ => (&END_SEVERAL, facts![inst, Term::Loan(loan), loans(also), slots].into()),

@@ -96,7 +96,7 @@ macro_rules! conflict {
 }
 
 const EARLIER: &str = " in an earlier turn of the loop";
-const TIED: &str = " They clash only because a join forgot detail, so the program may be safe.";
+const TIED: &str = " A join forgot detail that might tell the two apart, so the program may be safe.";
 
 pub const READ: Complaint = conflict!(
     "read-while-borrowed",
@@ -220,11 +220,12 @@ fn rejection(types: &Types, func: &Function, breach: &Breach) -> Step {
 
 fn conflict(types: &Types, func: &Function, &Conflict { taken, ended, slot, used, tied }: &Conflict) -> Step {
     let op = func[ended].op;
+    let names_place = op.path().is_some() && func[ended].args[0] == slot.into();
     // A join of two constructors lends the whole value for a loan of one field.
     let mut paths = types.projections(op).iter().zip(types.projections(func[taken].op));
-    let apart = func[taken].args[0] == slot.into() && paths.any(|(ours, theirs)| ours != theirs);
+    let apart =
+        names_place && func[taken].args[0] == slot.into() && paths.any(|(ours, theirs)| ours != theirs);
     let tied = if tied || apart { TIED } else { "" };
-    let names_place = op.path().is_some() && func[ended].args[0] == slot.into();
     let place = if names_place { Fact::Place(ended) } else { slot.into() };
     let rule = match op {
         // A reference that is used as an operand moves, and a cell's loans end only as it does.

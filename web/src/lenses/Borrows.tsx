@@ -31,15 +31,20 @@ const LEGEND: [string, string][] = [
   ["@L @R", "one side of a join"],
 ];
 
+function caption(view: ContextView | undefined): string {
+  if (!view) return "Each step of borrow-check shows its context here.";
+  if (view.picture.nodes.length === 0) return "The context is empty: no var has a value here.";
+  return "Arrows lead from a loan to its borrow. Dashed boxes are region abstractions.";
+}
+
 export function Borrows(): JSX.Element {
-  const omitted = useAnswer(async (session, { at }) => (await session.context(at))?.omitted);
+  const view = useAnswer((session, { at }) => session.context(at));
+  const omitted = view?.omitted;
   return (
     <>
       <Graph source={CONTEXT} />
       <p class="hint footnote notation">
-        {omitted === undefined
-          ? "Each step of borrow-check shows its context here."
-          : "Arrows lead from a loan to its borrow. Dashed boxes are region abstractions."}{" "}
+        {caption(view)}{" "}
         {omitted ? `Far from this step, and left out: ${counted(omitted, "other")}. ` : ""}
         {LEGEND.map(([signs, meaning]) => (
           <span key={signs}>

@@ -2,12 +2,13 @@
 
 import type { JSX } from "preact";
 import type { RunReport, RunView } from "../engine/types";
+import { trace } from "../state/tracing";
 import { digits } from "../lib/numbers";
 import { Action } from "../shell/Action";
 import { Icon, type IconName } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
 import { openTool } from "../state/inquiry";
-import { isShown, togglePane } from "../state/panes";
+import { isShown, showPane, togglePane } from "../state/panes";
 import { report, steadyReport, stopRunning } from "../state/run";
 import { Arguments } from "./Arguments";
 
@@ -18,7 +19,29 @@ const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
 };
 
 /** The run in brief, which opens the panel. */
+const OBJECTIONS = { rejected: "Borrow error", "gave-up": "Gave up", unsupported: "Not checked" };
+
 export function Verdict(): JSX.Element {
+  const standing = trace.value?.outline.borrows?.standing ?? "accepted";
+  if (standing === "accepted") return <RunVerdict />;
+  const rejected = standing === "rejected";
+  return (
+    <button
+      type="button"
+      class="verdict"
+      data-verdict={rejected ? "different" : "not-compared"}
+      aria-busy={false}
+      onClick={() => showPane("source")}
+    >
+      <b>
+        <Icon name={VERDICTS[rejected ? "different" : "not-compared"][0]} /> {OBJECTIONS[standing]}
+      </b>
+      <small>see the source</small>
+    </button>
+  );
+}
+
+function RunVerdict(): JSX.Element {
   const { verdict, before, now } = steadyReport.value ?? {};
   const [icon, words] = verdict ? VERDICTS[verdict] : (["dots", "Running…"] as const);
   return (
