@@ -62,6 +62,10 @@ impl Types {
         Path(self.paths.insert_full(projections.into()).0 as u32)
     }
 
+    pub fn has_paths(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
     /// None for an operation that has no place.
     pub fn projections(&self, op: Op) -> &[Projection] {
         op.path().map_or(&[], |path| &self.paths[path.0 as usize])

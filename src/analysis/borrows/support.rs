@@ -89,14 +89,7 @@ fn check_instruction(module: &Module, func: &Function, inst: Inst) -> Result<(),
         || data.op.is_copy()
         || matches!(
             data.op.inner(),
-            Op::Call(_)
-                | Op::Apply
-                | Op::Tuple(_)
-                | Op::Field(_)
-                | Op::Select
-                | Op::Print
-                | Op::Equal
-                | Op::Ret
+            Op::Call(_) | Op::Apply | Op::Tuple(_) | Op::Field(_) | Op::Select | Op::Print | Op::Ret
         );
     let has_references = |operand: Operand| types.references_in(func.type_of(operand)) > 0;
     let passes_reference =

@@ -22,8 +22,11 @@ fn at_projected_place(lexer: &Lexer) -> bool {
     inner.at('*') || (lexer.at('(') && (1..3).any(|tokens| inner.ahead(tokens).at_word("as")))
 }
 
-/// `pair.1 = 5` would define a value named `pair.1`, which nobody means.
+/// `pair.1 = 5` would define a value named `pair.1`, which nobody means in a text that has places.
 pub(super) fn field_assignments(text: &str, module: &Module, func: Func) -> Vec<Diagnostic> {
+    if !module.types.has_paths() {
+        return Vec::new();
+    }
     let mut spans: Vec<Span> =
         module.named_like_fields(&module[func]).into_iter().map(|value| module[func][value].span).collect();
     spans.sort();

@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import type { RunReport, RunView } from "../engine/types";
-import { trace } from "../state/tracing";
 import { digits } from "../lib/numbers";
 import { Action } from "../shell/Action";
 import { Icon, type IconName } from "../shell/Icon";
@@ -10,6 +9,7 @@ import { Sentence } from "../shell/Sentence";
 import { openTool } from "../state/inquiry";
 import { isShown, showPane, togglePane } from "../state/panes";
 import { report, steadyReport, stopRunning } from "../state/run";
+import { trace } from "../state/tracing";
 import { Arguments } from "./Arguments";
 
 const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
