@@ -38,7 +38,7 @@ const STB: [(&str, &str); 21] = [
     ),
     (
         "tilemap_editor",
-        "#define STB_TILEMAP_EDITOR_IMPLEMENTATION\nint draw();\n#define STBTE_DRAW_RECT draw\n\
+        "#include <stddef.h>\n#define STB_TILEMAP_EDITOR_IMPLEMENTATION\nint draw();\n#define STBTE_DRAW_RECT draw\n\
          #define STBTE_DRAW_TILE draw",
     ),
     ("truetype", "#define STB_TRUETYPE_IMPLEMENTATION"),
