@@ -13,7 +13,8 @@ usage="usage: ./build.sh [COMMAND]
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/passwalk"
 target=wasm32-unknown-unknown
 oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-export PATH="$PATH:$cache/tools/bin"
+oldest_node=26
+built="${CARGO_TARGET_DIR:-target}"
 
 fail() {
   echo "build.sh: $*" >&2
@@ -28,27 +29,15 @@ at_least() {
   printf '%s\n' "$1" "$2" | sort -C -V
 }
 
-rust_is_ready() {
-  have rustc && at_least "$oldest_rust" "$(rustc --version | cut -d ' ' -f 2)" &&
-    [ -d "$(rustc --print target-libdir --target $target)" ]
-}
-
 need_rust() {
-  rust_is_ready && return
-  if [ ! -x "$cache/rust/bin/rustc" ]; then
-    have rustup && rustup target add $target && rust_is_ready && return
-    have micromamba || fail "Rust $oldest_rust or later with the $target target is needed.
-Install rustup (https://rustup.rs) or run 'rustup update', then try again."
-    echo "build.sh: fetching a Rust toolchain with micromamba" >&2
-    micromamba create -y -q -p "$cache/rust" -c conda-forge \
-      rust=1.96.0 "rust-std-$target=1.96.0" wasm-pack binaryen
-  fi
-  export PATH="$cache/rust/bin:$PATH"
+  have rustc && at_least "$oldest_rust" "$(rustc --version | cut -d ' ' -f 2)" ||
+    fail "Rust $oldest_rust or later is needed: install rustup (https://rustup.rs), or run 'rustup update'."
+  [ -d "$(rustc --print target-libdir --target $target)" ] || rustup target add $target
 }
 
 need_node() {
-  have node && at_least 20.19 "$(node --version | tr -d v)" ||
-    fail "Node.js 20.19 or later is needed: https://nodejs.org"
+  have node && at_least $oldest_node "$(node --version | tr -d v)" ||
+    fail "Node.js $oldest_node or later is needed: https://nodejs.org"
 }
 
 need_packages() {
@@ -62,8 +51,13 @@ need_browser() {
 }
 
 build_wasm() {
-  have wasm-pack || cargo install --locked --root "$cache/tools" wasm-pack
-  wasm-pack --quiet build --target web --no-pack --out-dir web/pkg -- --locked
+  local version tool
+  # The tool must have the version of the library.
+  version=$(cargo pkgid wasm-bindgen | cut -d @ -f 2)
+  tool="$cache/wasm-bindgen-$version"
+  [ -x "$tool/bin/wasm-bindgen" ] || cargo install --locked --root "$tool" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+  cargo build --locked --release --lib --target $target
+  "$tool/bin/wasm-bindgen" --target web --remove-name-section --out-dir web/pkg "$built/$target/release/passwalk.wasm"
 }
 
 build_page() {
@@ -108,7 +102,7 @@ case "${1:-build}" in
     build_wasm
     # The native bench leaves its programs in files, for the wasm one.
     cargo bench --locked --quiet --bench scaling -- "${@:2}"
-    node web/bench/scaling.js "${CARGO_TARGET_DIR:-target}/tmp/scaling"
+    node web/bench/scaling.js "$built/tmp/scaling"
     ;;
   *)
     fail "$usage"

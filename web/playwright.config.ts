@@ -18,6 +18,7 @@ const inChromium: Project = {
   testIgnore: "firefox.spec.ts",
   use: { permissions: ["clipboard-read", "clipboard-write"], launchOptions: { executablePath: chromium } },
 };
+// Playwright is held at 1.64: later releases send a command that Firefox ESR does not know.
 const inFirefox: Project = {
   name: "firefox",
   testMatch: "firefox.spec.ts",

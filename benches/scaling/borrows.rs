@@ -7,8 +7,10 @@ use passwalk::passes::parse_pipeline;
 
 use crate::measure::measure;
 
+type Generator = fn(usize) -> String;
+
 const SIZES: [usize; 3] = [100, 1_000, 10_000];
-const SHAPES: [(&str, fn(usize) -> String); 6] = [
+const SHAPES: [(&str, Generator); 6] = [
     ("used at once, inside the loops", |borrows| {
         function("", &each(borrows / 10, "p# = &mut x\n*p# := 1\n"), "")
     }),

@@ -22,7 +22,7 @@ impl Incoming {
     }
 }
 
-type Edges = SecondaryMap<Block, SmallVec<[Incoming; 2]>>;
+type Edges = SecondaryMap<Block, SmallVec<Incoming, 2>>;
 
 pub struct Cfg {
     incoming: Edges,

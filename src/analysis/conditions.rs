@@ -36,7 +36,7 @@ fn mirrored(orders: Orders) -> Orders {
 pub struct Conditions<'f> {
     func: &'f Function,
     /// What some `br` on the way tested, and found.
-    known: SmallVec<[(Value, bool); 8]>,
+    known: SmallVec<(Value, bool), 8>,
 }
 
 impl<'f> Conditions<'f> {

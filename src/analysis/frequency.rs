@@ -14,7 +14,7 @@ const HIGHEST: f64 = 1e100;
 
 pub struct Frequencies {
     blocks: SecondaryMap<Block, f64>,
-    edges: SecondaryMap<Block, SmallVec<[f64; 2]>>,
+    edges: SecondaryMap<Block, SmallVec<f64, 2>>,
 }
 
 impl Frequencies {
@@ -36,7 +36,7 @@ impl Frequencies {
             let gone: f64 = left.iter().flatten().map(|&header| leaving(header)).sum();
             let staying =
                 (here - gone).max(here / 2.0) / left.iter().filter(|left| left.is_none()).count() as f64;
-            let shares: SmallVec<[f64; 2]> = left.iter().map(|left| left.map_or(staying, leaving)).collect();
+            let shares: SmallVec<f64, 2> = left.iter().map(|left| left.map_or(staying, leaving)).collect();
             for (edge, share) in func.edges(block).iter().zip(&shares) {
                 if cfg.rpo_number(edge.to) > cfg.rpo_number(block) {
                     blocks[edge.to] += share;
@@ -59,7 +59,7 @@ impl Frequencies {
 
 struct Exits {
     /// For each edge of a block, the outermost loop that it leaves.
-    left: SecondaryMap<Block, SmallVec<[Option<Block>; 2]>>,
+    left: SecondaryMap<Block, SmallVec<Option<Block>, 2>>,
     /// By header, how many edges leave the loop and no loop around it.
     counts: SecondaryMap<Block, u32>,
 }

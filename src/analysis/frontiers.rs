@@ -17,7 +17,7 @@ pub struct FrontierEvent {
 }
 
 pub struct Frontiers {
-    sets: SecondaryMap<Block, SmallVec<[Block; 4]>>,
+    sets: SecondaryMap<Block, SmallVec<Block, 4>>,
 }
 
 impl Frontiers {
@@ -26,7 +26,7 @@ impl Frontiers {
     }
 
     pub fn observed(cfg: &Cfg, dominators: &Dominators, mut observe: impl FnMut(FrontierEvent)) -> Self {
-        let mut sets: SecondaryMap<Block, SmallVec<[Block; 4]>> = SecondaryMap::new();
+        let mut sets: SecondaryMap<Block, SmallVec<Block, 4>> = SecondaryMap::new();
         for &join in cfg.rpo() {
             for pred in cfg.preds(join) {
                 for block in dominators.chain(pred).take_while(|&block| Some(block) != dominators.idom(join))

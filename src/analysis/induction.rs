@@ -4,13 +4,13 @@
 //! of others and invariants, or another times an invariant. A [`Counter`] is a basic one that decides an exit.
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Incoming, Loop, Nest, Sum, Sums};
 use crate::ir::*;
 
 /// A product of invariant sums.
-pub type Stride = SmallVec<[Sum; 1]>;
+pub type Stride = SmallVec<Sum, 1>;
 
 const MOST_FACTORS: usize = 4;
 
@@ -54,7 +54,7 @@ impl<'n> Inductions<'n> {
                 let stride = next.map(|next| next.plus(-1, &Sum::term(phi), func[phi].ty));
                 let is_invariant =
                     |sum: &Sum| sum.values().all(|value| nest.is_invariant(func, the_loop, value.into()));
-                this.add(phi, the_loop, stride.filter(is_invariant).map(|stride| smallvec![stride]));
+                this.add(phi, the_loop, stride.filter(is_invariant).map(|stride| SmallVec::from([stride])));
             }
         }
         this
@@ -97,7 +97,7 @@ impl<'n> Inductions<'n> {
         let is_invariant = |operand| self.nest.is_invariant(func, the_loop, operand);
         let stride = |operand: Operand| match self.of(the_loop, operand) {
             Some(induction) => Some(induction.stride.clone()),
-            None => is_invariant(operand).then(|| smallvec![Sum::default()]),
+            None => is_invariant(operand).then(|| SmallVec::from([Sum::default()])),
         };
         let plus = |a: Stride, sign: i64, b: Stride| {
             let keeps = if a[0] == Sum::default() { &b } else { &a };

@@ -2,7 +2,7 @@
 //! are equal, whatever order computed them.
 
 use cranelift_entity::SecondaryMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Cfg;
 use crate::ir::*;
@@ -13,7 +13,7 @@ const MOST_TERMS: usize = 6;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sum {
     /// Sorted, each with a factor other than 0. None is a var or a number.
-    pub terms: SmallVec<[(Operand, i64); 1]>,
+    pub terms: SmallVec<(Operand, i64), 1>,
     pub constant: i64,
 }
 
@@ -23,7 +23,7 @@ impl Sum {
     }
 
     pub fn term(term: impl Into<Operand>) -> Self {
-        Self { terms: smallvec![(term.into(), 1)], constant: 0 }
+        Self { terms: SmallVec::from([(term.into(), 1)]), constant: 0 }
     }
 
     pub fn as_number(&self) -> Option<i64> {

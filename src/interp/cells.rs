@@ -147,7 +147,7 @@ impl Heap {
             *self.field(above, STATE) = STALE;
             above = self.get(above, PARENT);
         }
-        let mut pending = smallvec::SmallVec::from_buf([(node, value)]);
+        let mut pending = smallvec::SmallVec::<_, 1>::from([(node, value)]);
         while let Some((next, value)) = pending.pop() {
             let hole = if next == node { (self.get(node, VALUE), MOVED) } else { (0, ORPHAN) };
             (*self.field(next, VALUE), *self.field(next, STATE)) = value.map_or(hole, |value| (value, FRESH));

@@ -147,8 +147,8 @@ impl Slot {
 #[derive(Clone, Debug, PartialEq)]
 pub struct InstData {
     pub op: Op,
-    pub args: SmallVec<[Operand; 2]>,
-    pub results: SmallVec<[Value; 2]>,
+    pub args: SmallVec<Operand, 2>,
+    pub results: SmallVec<Value, 2>,
     pub edges: Box<[Edge]>,
     pub span: Span,
 }

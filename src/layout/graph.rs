@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Link;
 
-pub type List = SmallVec<[usize; 2]>;
+pub type List = SmallVec<usize, 2>;
 
 pub struct Graph<'a> {
     pub links: &'a [Link],

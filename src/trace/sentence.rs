@@ -24,7 +24,7 @@ fn pieces(template: &str) -> impl Iterator<Item = &str> {
 
 impl Rule {
     /// The placeholders, without their braces, in the order of the facts.
-    fn placeholders(&self) -> SmallVec<[&'static str; 6]> {
+    fn placeholders(&self) -> SmallVec<&'static str, 6> {
         let in_cells = self.cells().iter().flat_map(|cell| [cell.row, cell.column, cell.value]);
         let templates = [self.sentence].into_iter().chain(in_cells);
         let mut names = SmallVec::new();

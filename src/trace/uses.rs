@@ -13,8 +13,8 @@ type Site = (Inst, Slot);
 
 #[derive(Default)]
 pub struct Uses {
-    readers: SecondaryMap<Value, SmallVec<[Site; 2]>>,
-    entering: SecondaryMap<Block, SmallVec<[(Inst, u32); 2]>>,
+    readers: SecondaryMap<Value, SmallVec<Site, 2>>,
+    entering: SecondaryMap<Block, SmallVec<(Inst, u32), 2>>,
 }
 
 impl Uses {
@@ -44,16 +44,16 @@ impl Uses {
     }
 
     /// Each place that reads the value, once.
-    pub fn of(&self, func: &Function, value: Value) -> SmallVec<[Site; 4]> {
+    pub fn of(&self, func: &Function, value: Value) -> SmallVec<Site, 4> {
         let exists = |&(inst, Slot { edge, .. }): &Site| {
             func.block_of(inst).is_some() && edge.is_none_or(|edge| (edge as usize) < func[inst].edges.len())
         };
-        let mut sites: SmallVec<[Site; 4]> = self.readers[value].iter().copied().filter(exists).collect();
+        let mut sites: SmallVec<Site, 4> = self.readers[value].iter().copied().filter(exists).collect();
         sites.sort_unstable();
         sites.dedup();
         let reads =
             |&(inst, slot): &Site| func[inst].list(slot.edge).get(slot.index as usize) == Some(&value.into());
-        let unmoved: SmallVec<[Site; 4]> = sites.iter().copied().filter(reads).collect();
+        let unmoved: SmallVec<Site, 4> = sites.iter().copied().filter(reads).collect();
         // Searching a list of thousands of arguments for each of them would be quadratic.
         if unmoved.len() == func[value].reads as usize {
             return unmoved;
@@ -68,11 +68,11 @@ impl Uses {
     }
 
     /// Each edge into the block, once, as its terminator and its place there.
-    pub fn entering(&self, func: &Function, block: Block) -> SmallVec<[(Inst, u32); 2]> {
+    pub fn entering(&self, func: &Function, block: Block) -> SmallVec<(Inst, u32), 2> {
         let mut edges = self.entering[block].clone();
         edges.sort_unstable();
         edges.dedup();
-        edges.retain(|&mut (inst, index)| {
+        edges.retain(|&(inst, index)| {
             func.block_of(inst).is_some()
                 && func[inst].edges.get(index as usize).is_some_and(|edge| edge.to == block)
         });

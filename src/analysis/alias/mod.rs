@@ -195,7 +195,7 @@ fn accesses_of(
     inst: &InstData,
     effects: &Effects,
     origins: &Origins,
-) -> SmallVec<[Access; 1]> {
+) -> SmallVec<Access, 1> {
     if let Op::Call(callee) = inst.op.inner()
         && !inst.op.is_runtime()
     {

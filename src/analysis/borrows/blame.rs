@@ -76,7 +76,7 @@ pub struct Conflict {
 
 struct Origin {
     taken: Option<(Inst, Element)>,
-    from: SmallVec<[Trail; 2]>,
+    from: SmallVec<Trail, 2>,
 }
 
 #[derive(Default)]

@@ -111,7 +111,7 @@ pub struct Context {
 
 /// Where each loan may be mentioned, so that ending one need not search. It is built when first asked.
 #[derive(Debug, Default)]
-struct Homes(Option<FxHashMap<Loan, SmallVec<[Home; 2]>>>);
+struct Homes(Option<FxHashMap<Loan, SmallVec<Home, 2>>>);
 
 impl Clone for Homes {
     fn clone(&self) -> Self {
@@ -193,7 +193,7 @@ impl Context {
     }
 
     /// The places that mention the loan, and perhaps others. They are forgotten, as the loan is about to go.
-    pub(super) fn take_homes(&mut self, loan: Loan) -> SmallVec<[Home; 2]> {
+    pub(super) fn take_homes(&mut self, loan: Loan) -> SmallVec<Home, 2> {
         if self.homes.0.is_none() {
             let homes = &mut self.homes;
             homes.0 = Some(FxHashMap::default());

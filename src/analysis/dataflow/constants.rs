@@ -62,7 +62,7 @@ impl Lattice {
             };
             return (Varying, why);
         }
-        let mut constants = SmallVec::<[Const; 2]>::new();
+        let mut constants = SmallVec::<Const, 2>::new();
         for index in 0..inst.args.len() {
             match arg(index) {
                 Varying => return (Varying, OPERAND_VARIES),

@@ -99,7 +99,7 @@ impl Session {
         let span = target.inst.map(|inst| module[func][inst].span).or_else(value_span)?;
         let source = self.source.line(span).map(|line| {
             let text = self.source.text[self.source.lines.start(line)..].split(['\n', '\r']).next();
-            (line, shorten(text.unwrap_or_default().trim(), LONGEST_CODE).into())
+            (line, shorten(text.unwrap_or_default().trim(), LONGEST_CODE))
         });
         let mut story =
             Biography { title: subject.value.clone().unwrap_or_default(), source, ..Biography::default() };

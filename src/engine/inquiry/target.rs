@@ -120,5 +120,5 @@ pub fn value_subject(function: &str, name: String) -> Subject {
 }
 
 fn code(module: &Module, func: Func, inst: Inst) -> String {
-    shorten(&Printer::new(module, func).instruction(inst), LONGEST_CODE).into()
+    shorten(&Printer::new(module, func).instruction(inst), LONGEST_CODE)
 }

@@ -140,7 +140,7 @@ impl Body<'_> {
         let labels = usize::from(data.op == Op::Jump) + 2 * usize::from(data.op == Op::Br);
         takes(bril, "label", labels, bril.labels.len())?;
         takes(bril, "function", matches!(data.op, Op::Call(_)).into(), bril.funcs.len())?;
-        data.args.extend(args.iter().map(|arg| self.build.value(&arg.text, arg.span).into()));
+        data.args.extend(args.iter().map(|arg| Operand::from(self.build.value(&arg.text, arg.span))));
         data.edges =
             bril.labels.iter().map(|label| Edge::bare(self.build.block(&label.text, label.span))).collect();
         if let Some((dest, gives)) = dest.zip(opcode.and_then(|opcode| opcode.gives)) {

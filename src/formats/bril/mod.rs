@@ -36,9 +36,9 @@ struct Instruction<'s> {
     op: Word<'s>,
     dest: Option<Word<'s>>,
     ty: Option<Type>,
-    args: SmallVec<[Word<'s>; 2]>,
-    funcs: SmallVec<[Word<'s>; 1]>,
-    labels: SmallVec<[Word<'s>; 2]>,
+    args: SmallVec<Word<'s>, 2>,
+    funcs: SmallVec<Word<'s>, 1>,
+    labels: SmallVec<Word<'s>, 2>,
     literal: Option<Literal<'s>>,
     span: Span,
 }

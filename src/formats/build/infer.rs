@@ -87,7 +87,7 @@ impl Inference<'_> {
     }
 
     fn learn(&mut self, value: Value, ty: Type) {
-        let mut learnt = smallvec::SmallVec::from_buf([(value, ty)]);
+        let mut learnt = smallvec::SmallVec::<_, 1>::from([(value, ty)]);
         while let Some((value, ty)) = learnt.pop() {
             if self.module[self.func][value].ty.is_known() {
                 continue;

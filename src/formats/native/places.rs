@@ -4,7 +4,9 @@ use super::parser::{Parser, at_name};
 use crate::formats::lexer::{Lexer, Parsed, Token};
 use crate::ir::*;
 
-const WORDS: [(&str, fn(Path) -> Op); 3] = [("copy", Op::Read), ("move", Op::Move), ("peek", Op::Peek)];
+type Access = fn(Path) -> Op;
+
+const WORDS: [(&str, Access); 3] = [("copy", Op::Read), ("move", Op::Move), ("peek", Op::Peek)];
 
 struct Place {
     root: Operand,

@@ -213,7 +213,7 @@ impl Call<'_, '_> {
         let (mut line, errno) =
             (if self.arg(0) == 0 { Vec::new() } else { self.text(0)? }, self.own_word("errno")?);
         line.extend(if line.is_empty() { "" } else { ": " }.bytes());
-        line.extend(super::stdlib::error_text(self.bytes.load(Type::I32, errno)?).bytes().chain([b'\n']));
+        line.extend(super::stdlib::error_text(self.bytes.load(Type::I32, errno)?).bytes().chain(*b"\n"));
         self.write(self.standard(STDERR), &line)
     }
 

@@ -121,7 +121,7 @@ pub fn classes(letter: u64) -> u16 {
 
 impl Call<'_, '_> {
     fn copy(&mut self, to: u64, from: u64, size: u64) -> Trapped<u64> {
-        self.put(to, &smallvec::SmallVec::<[u8; 64]>::from_slice(self.bytes.read(from, size)?))
+        self.put(to, &smallvec::SmallVec::<u8, 64>::from(self.bytes.read(from, size)?))
     }
 
     fn fill(&mut self, to: u64, byte: u8, size: u64) -> Trapped<u64> {

@@ -34,7 +34,7 @@ pub fn handler_routine() -> Routine {
     }
 }
 
-pub type Words = SmallVec<[u64; 8]>;
+pub type Words = SmallVec<u64, 8>;
 
 impl<'r> Machine<'r> {
     /// Returns the frame to go on in.

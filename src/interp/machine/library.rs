@@ -13,7 +13,7 @@ impl<'r> Machine<'r> {
     pub(super) fn library(&mut self, stack: &mut [u64], frame: Frame<'r>) -> Trapped<(Frame<'r>, u64)> {
         let func = &self.module[frame.func];
         let (own, params) = stack[frame.base..].split_at_mut(frame.routine.preset.len());
-        let mut args = Words::from_slice(&params[..func.params.len()]);
+        let mut args = Words::from(&params[..func.params.len()]);
         if func.variadic {
             args.extend(self.bytes.words(params[func.params.len()]));
         }

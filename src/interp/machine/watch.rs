@@ -97,7 +97,7 @@ impl Machine<'_> {
             let mut text = String::new();
             (bits != 0 || !self.module.types.is_object(ty)).then_some(())?;
             show(&mut text, 4 * LONGEST_VALUE, &self.module.types, &self.heap, (ty, bits)).ok()?;
-            Some(shorten(&text, LONGEST_VALUE).into())
+            Some(shorten(&text, LONGEST_VALUE))
         };
         let named = values.into_iter().filter(|&value| !func[value].anonymous).take(MOST_VALUES);
         named.map(|value| (value, held(value).unwrap_or_else(|| "undef".into()))).collect()

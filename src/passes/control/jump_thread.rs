@@ -163,11 +163,11 @@ fn outcome(
     };
     for data in slice.iter().map(|&inst| &func[inst]) {
         let Some(args) =
-            data.args.iter().map(|&arg| on_edge(&computed, arg)).collect::<Option<SmallVec<[_; 2]>>>()
+            data.args.iter().map(|&arg| on_edge(&computed, arg)).collect::<Option<SmallVec<_, 2>>>()
         else {
             continue;
         };
-        let constants: Option<SmallVec<[Const; 2]>> =
+        let constants: Option<SmallVec<Const, 2>> =
             args.iter().map(|&arg| conditions.constant(arg)).collect();
         let folded = constants.and_then(|constants| data.op.apply(&constants, func[data.results[0]].ty).ok());
         let implied = || conditions.compare(data.op, args[0], *args.get(1)?).map(Const::bool);

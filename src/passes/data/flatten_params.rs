@@ -236,8 +236,7 @@ fn spread_arg(edit: &mut Rewrite, user: Inst, index: usize) {
     let tuple = edit.func()[user].args[index];
     let fields = spread(edit, user, tuple);
     edit.update(user, |data| {
-        data.args.remove(index);
-        data.args.insert_many(index, fields);
+        data.args.splice(index..=index, fields);
     });
     drop_unnamed(edit, &[tuple]);
 }
@@ -289,8 +288,7 @@ fn split_result(edit: &mut Rewrite, id: Func, index: usize, calls: &CallGraph) -
         let Some(&tuple) = edit.focus(caller).func()[call].results.get(index) else { continue };
         let fields = field_values(edit, tuple);
         edit.update(call, |data| {
-            data.results.remove(index);
-            data.results.insert_from_slice(index, &fields);
+            data.results.splice(index..=index, fields.iter().copied());
         });
         let made =
             rebuild(edit, edit.func().next_inst(call).expect("a call is no terminator"), tuple, &fields);

@@ -225,7 +225,7 @@ fn rename_ctors(edit: &mut Rewrite, inst: Inst, old: Type, new: Type, renamed: &
         data.op = data.op.with_ctor(data.op.ctor().map(ctor));
         if data.op == Op::Br {
             data.op = Op::Case;
-            data.args.extend([true, false].map(|truth| Const::bool(truth).into()));
+            data.args.extend([true, false].map(|truth| Operand::from(Const::bool(truth))));
         }
         if data.op == Op::Case {
             for pattern in &mut data.args[1..] {

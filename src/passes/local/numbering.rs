@@ -45,8 +45,8 @@ pub type Number = usize;
 pub struct Numbered {
     pub inst: Inst,
     /// In the order of [`InstData::operands`].
-    pub operands: SmallVec<[Number; 2]>,
-    pub results: SmallVec<[(Value, Number); 1]>,
+    pub operands: SmallVec<Number, 2>,
+    pub results: SmallVec<(Value, Number), 1>,
     pub origin: Origin,
 }
 
@@ -63,7 +63,7 @@ pub struct Table {
     last: Number,
     numbers: FxHashMap<Operand, Number>,
     constants: FxHashMap<Number, Const>,
-    expressions: FxHashMap<(Op, Type, SmallVec<[Number; 2]>), (Number, Inst)>,
+    expressions: FxHashMap<(Op, Type, SmallVec<Number, 2>), (Number, Inst)>,
     /// The instructions whose value is wanted again after their var has been overwritten.
     pub outlived: Vec<Inst>,
 }
@@ -77,7 +77,7 @@ impl Table {
 
     fn number_inst(&mut self, editor: &mut Editor, inst: Inst, options: &Options) -> Numbered {
         let data = editor.func()[inst].clone();
-        let operands: SmallVec<[Number; 2]> =
+        let operands: SmallVec<Number, 2> =
             data.operands().map(|used| self.operand(editor, used.1)).collect();
         let mut numbered = Numbered { inst, operands, results: SmallVec::new(), origin: Origin::New };
         for &result in &data.results {
@@ -153,7 +153,7 @@ impl Table {
     }
 
     fn fold(&self, op: Op, args: &[Number], ty: Type) -> Option<Const> {
-        let constants: Option<SmallVec<[Const; 2]>> =
+        let constants: Option<SmallVec<Const, 2>> =
             args.iter().map(|arg| self.constants.get(arg).copied()).collect();
         let folded = op.apply(&constants.filter(|_| op.is_scalar() && !op.is_copy())?, ty);
         folded.ok().filter(|constant| constant.has_literal())

@@ -308,10 +308,7 @@ impl Forwarder<'_> {
                 (Op::Field(member), _)
                     if data.op.is_object_literal() && func[own].args[0] == data.results[0].into() =>
                 {
-                    Some(data.args.get(member.index()))
-                        .filter(|_| member.ctor() == data.op.ctor())
-                        .flatten()
-                        .copied()
+                    data.args.get(member.index()).filter(|_| member.ctor() == data.op.ctor()).copied()
                 }
                 (_, [theirs]) if aliases.compare(theirs, access) == Verdict::Same => {
                     data.stored().or(data.result().map(Operand::from))

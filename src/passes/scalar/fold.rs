@@ -55,8 +55,7 @@ fn run(editor: &mut Editor, options: &Options) -> Flow {
         else {
             continue;
         };
-        let constants: Option<SmallVec<[Const; 2]>> =
-            data.args.iter().map(|&arg| func.constant(arg)).collect();
+        let constants: Option<SmallVec<Const, 2>> = data.args.iter().map(|&arg| func.constant(arg)).collect();
         if let Some(constants) = constants.filter(|_| data.op.is_scalar()) {
             match data.op.apply(&constants, func[result].ty) {
                 Ok(value) if value.has_literal() => {

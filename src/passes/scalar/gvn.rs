@@ -109,7 +109,7 @@ const CLOSE: Rule = Rule::analysis(
 )
 .fills(TABLE, &[Cell::drops("{expressions}"), SCOPES]);
 
-type Expression = (Op, Type, SmallVec<[Operand; 2]>);
+type Expression = (Op, Type, SmallVec<Operand, 2>);
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
     let cfg = Cfg::new(editor.func());
@@ -178,8 +178,7 @@ impl Numbering<'_> {
     }
 
     fn expression(&self, inst: &InstData, ty: Type) -> Expression {
-        let (op, args) =
-            (inst.op, inst.args.iter().map(|&arg| self.number(arg)).collect::<SmallVec<[_; 2]>>());
+        let (op, args) = (inst.op, inst.args.iter().map(|&arg| self.number(arg)).collect::<SmallVec<_, 2>>());
         match op.mirrored().filter(|_| self.commute && args[1] < args[0]) {
             Some(mirror) => (mirror, ty, [args[1], args[0]].into()),
             None => (op, ty, args),

@@ -1,2 +1,2 @@
-// Generated from the Rust engine by wasm-pack.
+// Generated from the Rust engine by wasm-bindgen.
 export type * from "../../pkg/passwalk";

@@ -7,7 +7,7 @@ use crate::analysis::{Cfg, undominated_uses};
 use crate::formats::build::PhiRules;
 use crate::words::shorten;
 
-pub type Values = SmallVec<[Value; 2]>;
+pub type Values = SmallVec<Value, 2>;
 
 pub struct Body<'c, 'u, 's> {
     pub(super) context: &'c mut Context<'u, 's>,

@@ -6,7 +6,7 @@ use super::*;
 #[derive(Default)]
 pub struct Steps {
     /// The operands that are no literals, with their strides.
-    pub scaled: SmallVec<[(usize, u64); 2]>,
+    pub scaled: SmallVec<(usize, u64), 2>,
     pub bytes: u64,
 }
 

@@ -81,7 +81,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
     }
 
     pub(super) fn terminator(&mut self, block: Block, inst: &'u Instruction<'s>, results: &[Value]) {
-        let mut labels: SmallVec<[&Label; 2]> = inst.labels.iter().collect();
+        let mut labels: SmallVec<&Label, 2> = inst.labels.iter().collect();
         let (op, args) = match inst.opcode {
             Opcode::Ret => (Op::Ret, self.operands(&inst.operands)),
             Opcode::Br => (if labels.len() == 1 { Op::Jump } else { Op::Br }, self.operands(&inst.operands)),
@@ -92,7 +92,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
             Opcode::Invoke => {
                 self.call(inst, results);
                 labels.reverse();
-                (Op::Br, Operands::from_elem(self.compute(Op::Threw, &[], Type::BOOL), 1))
+                (Op::Br, Operands::from([self.compute(Op::Threw, &[], Type::BOOL)]))
             }
             Opcode::IndirectBr if !labels.is_empty() => (Op::Switch, self.computed_goto(inst)),
             _ => self.opaque_choice(inst, results),

@@ -69,7 +69,7 @@ impl Body<'_, '_, '_> {
 
     pub(super) fn offset(&mut self, inst: &Instruction, args: &[Operand], results: &[Value]) -> Option<()> {
         let steps = self.context.steps(inst).filter(|_| args.len() == inst.operands.len())?;
-        let mut terms = Operands::from_elem(args[0], 1);
+        let mut terms = Operands::from([args[0]]);
         for &(position, stride) in &steps.scaled {
             terms.extend([self.widen(Op::Cast, args[position]), bytes(stride)]);
         }

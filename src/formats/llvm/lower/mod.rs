@@ -24,7 +24,7 @@ use crate::ir::*;
 use body::Body;
 use parts::Parts;
 
-type Operands = SmallVec<[Operand; 4]>;
+type Operands = SmallVec<Operand, 4>;
 
 /// What lowering knows about the whole text.
 struct Context<'u, 's> {

@@ -12,7 +12,7 @@ pub struct Part {
     pub offset: u64,
 }
 
-pub type Parts = SmallVec<[Part; 2]>;
+pub type Parts = SmallVec<Part, 2>;
 
 impl Context<'_, '_> {
     pub(super) fn scalar(&self, ty: Ty) -> Option<Type> {
@@ -28,12 +28,12 @@ impl Context<'_, '_> {
 
     pub(super) fn parts(&mut self, types: &mut Types, ty: Ty) -> Parts {
         if let Some(ty) = self.scalar(ty) {
-            return Parts::from_elem(Part { ty, offset: 0 }, 1);
+            return Parts::from([Part { ty, offset: 0 }]);
         }
         if !self.parts.contains_key(&ty) {
             let parts = self.split(types, ty).unwrap_or_else(|| {
                 let opaque = types.intern(TypeData::Opaque(self.unit.types.spell(ty).into()));
-                Parts::from_elem(Part { ty: opaque, offset: 0 }, 1)
+                Parts::from([Part { ty: opaque, offset: 0 }])
             });
             self.parts.insert(ty, parts);
         }

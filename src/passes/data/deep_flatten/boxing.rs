@@ -185,7 +185,7 @@ impl Boxing {
         let (ty, ctor) = (func.type_of(object), data.op.ctor());
         let fields = ctor.map(|ctor| &*types.ctors[ctor].fields).or(types.tuple_fields(ty));
         let class = match (fields, flow.class_of(id, object.value()?)?) {
-            (Some(fields), class) => Some(class).filter(|_| fields[index].mutable)?,
+            (Some(fields), class) => fields[index].mutable.then_some(class)?,
             (None, sequence) => flow.classes[sequence].parts[&Part { ctor: None, index: 0 }],
         };
         self.shown_by.entry((class, ctor)).or_insert((id, object));

@@ -30,7 +30,7 @@ pub struct Candidates {
     pub locals: SecondaryMap<Block, Local>,
 }
 
-type Expression = (Op, Type, SmallVec<[Operand; 2]>);
+type Expression = (Op, Type, SmallVec<Operand, 2>);
 
 fn expression(func: &Function, inst: &InstData) -> Option<Expression> {
     let computes = (inst.op.is_scalar() && !inst.op.is_copy()) || matches!(inst.op, Op::PtrAdd | Op::Offset);
@@ -44,7 +44,7 @@ fn expression(func: &Function, inst: &InstData) -> Option<Expression> {
 impl Candidates {
     pub fn new(editor: &Editor, nest: &Nest, limit: usize) -> Self {
         let func = editor.func();
-        let mut computations: IndexMap<Expression, SmallVec<[Inst; 2]>, FxBuildHasher> = IndexMap::default();
+        let mut computations: IndexMap<Expression, SmallVec<Inst, 2>, FxBuildHasher> = IndexMap::default();
         for inst in nest.order.iter().flat_map(|&block| func.insts(block)) {
             expression(func, &func[inst])
                 .into_iter()
