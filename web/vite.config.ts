@@ -1,7 +1,9 @@
 import { defineConfig } from "vite";
+import { subsetFonts } from "./subsetFonts.ts";
 
 export default defineConfig({
   base: "./",
+  plugins: [subsetFonts()],
   // The reference is read from `docs/`.
   server: { fs: { allow: [".", "../docs"] } },
   worker: { format: "es" },

@@ -9,14 +9,12 @@ test("lvn fills its table of values", async ({ app, page }) => {
   const facts = app.pane("Facts");
   await expect(facts.getByRole("columnheader", { name: "assigned to" })).toBeVisible();
   await expect(facts.getByRole("row").filter({ hasText: "add of 1 and 2" })).toContainText("t and u");
-  await page.screenshot({ path: "/tmp/bril_lvn.png" });
 });
 
 test("what tdce keeps, it offers to dce", async ({ app, page }) => {
   await app.pickExample("Trivially dead code");
   await page.keyboard.press("End");
   await expect(app.sentence).toContainText("any read counts");
-  await page.screenshot({ path: "/tmp/bril_tdce.png" });
   await app.button("Run dce first").click();
   await expect(app.passNames).toHaveText(["dce", "tdce"]);
 });

@@ -56,6 +56,9 @@ export class Playground {
   async open(address = "./"): Promise<void> {
     await this.page.goto(address);
     await expect(this.position).toBeVisible();
+    // The editor is fetched once the pointer moves.
+    await this.page.mouse.move(1, 1);
+    await expect(this.page.locator(".preview")).toHaveCount(0);
   }
 
   /** Waits until the views show the text and pipeline on screen. */

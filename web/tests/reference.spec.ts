@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "./playground";
+import { expect, Playground, test } from "./playground";
 
 test("the reference has every pass of the docs, opens from a pass, and is searched", async ({
   app,
@@ -57,15 +57,33 @@ test("a name's type shows under the pointer, and at the cursor", async ({ app, p
   await expect(meaning).toHaveText("ratio: f32");
 });
 
-test("the first screen fetches no lesson, manual or other example", async ({ app, page }) => {
-  await app.settled();
-  const scripts = await page.evaluate(() =>
-    performance
-      .getEntriesByType("resource")
-      .flatMap(({ name }) => /([\w-]+)-[\w-]{8}\.js$/.exec(name)?.[1] ?? []),
-  );
-  expect(scripts).toContain("tour");
-  expect(
-    scripts.filter((name) => /^(manual|assist|Export|Lesson.*|ssa|ir|passes|collatz)$/.test(name)),
-  ).toEqual([]);
+test("the first screen fetches the engine once, and no editor, lesson, manual or other example", async ({
+  app,
+  page,
+}) => {
+  const fetched: string[] = [];
+  await page.context().route("**/assets/*", (route) => {
+    fetched.push(
+      route
+        .request()
+        .url()
+        .replace(/.*\/|-[\w-]{8}\.\w+$/g, ""),
+    );
+    return route.continue();
+  });
+  const fresh = new Playground(await page.context().newPage());
+  await app.page.close();
+  await fresh.page.goto("./");
+  await expect(fresh.verdict).toContainText("Same output");
+  expect(fetched).toContain("tour");
+  expect(fetched.filter((name) => name === "passwalk_bg")).toHaveLength(1);
+  const later = /^(editor|gestures|manual|assist|Export|Lesson.*|ssa|ir|passes|collatz|.*-normal)$/;
+  expect(fetched.filter((name) => later.test(name))).toEqual([]);
+
+  // The likeness of the editor hands the focus on, and the text stays where it is.
+  const place = () => fresh.editor.getByText("ret", { exact: true }).last().boundingBox();
+  const before = await place();
+  await fresh.editor.focus();
+  await expect(fresh.page.locator(".cm-content")).toBeFocused();
+  expect(await place()).toEqual(before);
 });

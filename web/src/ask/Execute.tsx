@@ -38,7 +38,7 @@ export function Execute(): JSX.Element {
           <Arguments />
         </div>
         <div class="scroller" tabindex={0}>
-          {now && (now.next ? <Values values={now.next.values} /> : <Hottest now={now} />)}
+          {now && (now.next ? <Pairs title="Values" rows={now.next.values} /> : <Hottest now={now} />)}
         </div>
         <div class="scroller" tabindex={0}>
           <h3>Output{now?.next && " so far"}</h3>
@@ -112,10 +112,6 @@ function Place({ now: { next, stop, result } }: { now: Moment }): JSX.Element {
       <Sentence text={text} /> <code>{next?.text ?? result}</code>
     </p>
   );
-}
-
-function Values({ values }: { values: [string, string][] }): JSX.Element {
-  return <Pairs title="Values" rows={values} />;
 }
 
 function Hottest({ now: { counts } }: { now: Moment }): JSX.Element {

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import type { Grade as Result } from "../engine/types";
 import { digits } from "../lib/numbers";
+import { takeFile } from "../lib/takeFile";
 import { Arguments } from "../panes/Arguments";
 import { Sentence } from "../shell/Sentence";
 import { readProgram } from "../state/documents";
@@ -28,9 +29,8 @@ export function Grade(): JSX.Element {
   );
 
   function openFile({ currentTarget: field }: { currentTarget: HTMLInputElement }): void {
-    const file = field.files?.[0];
+    const file = takeFile(field);
     if (file) readProgram(file).then((text) => inquire({ candidate: text }), reportFailure);
-    field.value = "";
   }
 
   return (

@@ -1,7 +1,7 @@
 // Vetoing a rewrite, putting a safety condition back, and going on from a step.
 
 import type { Veto, Waiver } from "../engine/types";
-import { type Entry, preorder, replace } from "../pipeline/edits";
+import { type Entry, preorder, replace, withOption } from "../pipeline/edits";
 import { openText } from "../state/documents";
 import { openInputs } from "../state/panes";
 import { scene } from "../state/scene";
@@ -16,21 +16,20 @@ function changeStage(stage: number, change: (entry: Entry) => Entry): void {
 /** Vetoes the rewrite on screen, or allows it again. */
 export async function toggleVeto(): Promise<void> {
   const shown = scene.value;
-  const named = await shown?.trace.session.ask((engine) => engine.vetoOf(shown.at.step));
-  if (!named || scene.value?.trace !== shown?.trace) return;
+  // While a step is veiled, `at` is the one before it.
+  if (!shown || shown.at.veiled) return;
+  const named = await shown.trace.session.ask((engine) => engine.vetoOf(shown.at.step));
+  if (!named || scene.value?.trace !== shown.trace) return;
   const spell = ({ rule, function: name, entities, nth }: Veto) =>
     JSON.stringify([rule, name, entities, nth]);
   changeStage(named.stage, (entry) => {
     const others = (entry.vetoes ?? []).filter((veto) => spell(veto) !== spell(named.veto));
-    return { ...entry, vetoes: shown?.frame.told?.vetoed ? others : [...others, named.veto] };
+    return { ...entry, vetoes: shown.frame.told?.vetoed ? others : [...others, named.veto] };
   });
 }
 
 export function restoreCondition({ stage, condition }: Waiver): void {
-  changeStage(stage, (entry) => ({
-    ...entry,
-    options: entry.options.filter(([name]) => name !== condition),
-  }));
+  changeStage(stage, (entry) => withOption(entry, condition));
 }
 
 /** The program on screen becomes the text of a new draft. */

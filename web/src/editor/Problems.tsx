@@ -6,7 +6,7 @@ import { Sentence } from "../shell/Sentence";
 import { reportFailure } from "../state/notice";
 import { goToStep } from "../state/stepping";
 import { problems } from "../state/tracing";
-import { goToOffset } from "./editor";
+import { goToSource } from "./handle";
 
 export function Problems(): JSX.Element | null {
   if (problems.value.length === 0) return null;
@@ -61,7 +61,7 @@ function ProblemRow({ problem, step }: { problem: Problem; step: number | undefi
 
 function Jump({ place }: { place: Place }): JSX.Element {
   return (
-    <button type="button" title="Go to this place" onClick={() => goToOffset(place.from)}>
+    <button type="button" title="Go to this place" onClick={() => goToSource(place)}>
       {place.line}:{place.column}
     </button>
   );

@@ -1,14 +1,16 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Format } from "../engine/types";
+import { takeFile } from "../lib/takeFile";
 import { Icon } from "../shell/Icon";
 import { openFile } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
-import { atCursor, editor } from "./editor";
+import { atCursor } from "./handle";
 import { Notes } from "./Notes";
 import { Problems } from "./Problems";
+import { Text } from "./Text";
 
 const FORMATS: Record<Format, string> = {
   ir: "IR",
@@ -26,7 +28,7 @@ export function Source(): JSX.Element {
         <FormatChoice />
         <OpenFile />
       </header>
-      <div class="editor" ref={mountEditor} />
+      <Text />
       <p class="at-cursor" role="status">
         {atCursor.value && <span class="meaning">{atCursor.value}</span>}
       </p>
@@ -34,10 +36,6 @@ export function Source(): JSX.Element {
       <Problems />
     </section>
   );
-}
-
-function mountEditor(parent: HTMLElement | null): void {
-  parent?.append(editor.dom);
 }
 
 function FormatChoice(): JSX.Element {
@@ -62,10 +60,8 @@ function OpenFile(): JSX.Element {
   const picker = useRef<HTMLInputElement>(null);
 
   function openPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    const file = input.files?.[0];
+    const file = takeFile(input);
     if (file) openFile(file).catch(reportFailure);
-    // Otherwise picking the same file again would be no change.
-    input.value = "";
   }
 
   return (

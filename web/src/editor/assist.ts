@@ -14,7 +14,7 @@ import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import type { SourceName } from "../engine/types";
 import { trace } from "../state/tracing";
-import { atCursor } from "./editor";
+import { atCursor } from "./handle";
 import { vocabulary } from "./vocabulary";
 
 const NAME = /[\p{L}_%][\p{L}\w.%]*/gu;

@@ -4,19 +4,15 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
-import { signal } from "@preact/signals";
 import type { Place, Problem } from "../engine/types";
 import { editSource, openings } from "../state/documents";
 import { reportFailure } from "../state/notice";
-import { showPane } from "../state/panes";
 import { problems } from "../state/tracing";
 import { source } from "../state/workspace";
+import type { Spot } from "./handle";
 import { colouring, highlight } from "./highlight";
 import { pointedMark } from "./pointed";
 import { sceneMarks } from "./sceneMarks";
-
-/** What the name at the cursor is. */
-export const atCursor = signal<string | undefined>();
 
 const extensions: Extension[] = [
   history(),
@@ -65,18 +61,14 @@ problems.subscribe((found) => {
 
 colouring.subscribe(() => editor.dispatch({}));
 
-export function goToOffset(offset: number): void {
-  showPane("source");
+export function focusAt(spot: Spot): void {
   // The editor can take the focus only once its pane is drawn.
   requestAnimationFrame(() => {
-    editor.dispatch({ selection: { anchor: inText(offset) }, scrollIntoView: true });
+    const { doc } = editor.state;
+    const anchor = "from" in spot ? inText(spot.from) : doc.line(Math.min(spot.line, doc.lines)).from;
+    editor.dispatch({ selection: { anchor }, scrollIntoView: true });
     editor.focus();
   });
-}
-
-export function goToLine(line: number): void {
-  const { doc } = editor.state;
-  goToOffset(doc.line(Math.min(line, doc.lines)).from);
 }
 
 function diagnostics({ message, help, place, labels: [main, ...others] }: Problem): Diagnostic[] {

@@ -1,25 +1,8 @@
-// Marks the source line of the instruction under the pointer. A press also scrolls to it.
+// Marks the source line of the instruction under the pointer.
 
 import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin } from "@codemirror/view";
-import { signal } from "@preact/signals";
-import { sceneOfText } from "./sceneMarks";
-
-const pointed = signal<{ line: number; reveal: boolean } | undefined>();
-
-type Handlers = Record<"onPointerEnter" | "onPointerDown" | "onPointerLeave", () => void>;
-
-/** The handlers for an element that stands for a source line. */
-export function pointsAt(line: number | undefined): Handlers {
-  const point = (reveal: boolean) => () => {
-    pointed.value = line === undefined ? undefined : { line, reveal };
-  };
-  return {
-    onPointerEnter: point(false),
-    onPointerDown: point(true),
-    onPointerLeave: () => (pointed.value = undefined),
-  };
-}
+import { pointed, sceneOfText } from "./handle";
 
 function startOfPointed({ state: { doc } }: EditorView): number | undefined {
   const line = sceneOfText.value && pointed.value?.line;

@@ -2,17 +2,12 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, lineNumbers, ViewPlugin } from "@codemirror/view";
-import { computed } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { relationsOf } from "../lib/marks";
 import { reportFailure } from "../state/notice";
-import { type Scene, scene } from "../state/scene";
-import { source, toggleSelection } from "../state/workspace";
-
-/** Line numbers mean nothing once the text has moved on. */
-export const sceneOfText = computed(() =>
-  scene.value?.trace.input.source === source.value ? scene.value : undefined,
-);
+import type { Scene } from "../state/scene";
+import { toggleSelection } from "../state/workspace";
+import { sceneOfText } from "./handle";
 
 const setMarks = StateEffect.define<DecorationSet>();
 

@@ -1,6 +1,7 @@
 // A worker that can be stopped at any moment, and is replaced when it is next needed.
 
 import { type Remote, wrap } from "comlink";
+import wasmAddress from "../../pkg/passwalk_bg.wasm?url";
 import type { Engine } from "./worker";
 
 const PATIENCE_SECONDS = 120;
@@ -58,10 +59,27 @@ export class Thread {
 
   #start(): Life {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    worker.onerror = () => this.stop(new Error("The engine could not be loaded."));
     const engine = wrap<Engine>(worker);
-    return { worker, engine, loaded: engine.load(), waiting: new Set() };
+    const giveUp = () => {
+      compiled = undefined;
+      if (this.#life?.worker === worker) this.stop(new Error("The engine could not be loaded."));
+    };
+    worker.onerror = giveUp;
+    compiled ??= compile();
+    const loaded = compiled.then((module) => engine.load(module), giveUp);
+    return { worker, engine, loaded, waiting: new Set() };
   }
+}
+
+/** All workers share it, so it is fetched once, and what one has made the browser optimise is fast in all. */
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function compile(): Promise<WebAssembly.Module> {
+  const response = await fetch(wasmAddress);
+  // Streaming insists on this type, which some hosts do not know.
+  return response.headers.get("Content-Type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
 }
 
 /** The engine refuses with a plain `Error` or a `Rejection`. A trap or an overflow has another name. */

@@ -4,7 +4,8 @@ import { expose, proxy } from "comlink";
 import init, * as wasm from "../../pkg/passwalk";
 
 const engine = {
-  load: async (): Promise<void> => void (await init()),
+  load: async (compiled: WebAssembly.Module): Promise<void> =>
+    void (await init({ module_or_path: compiled })),
   catalog: wasm.catalog,
   parsePipeline: wasm.parsePipeline,
   pipelineText: wasm.pipelineText,

@@ -3,6 +3,7 @@ import { Heat } from "../ask/Heat";
 import type { Line, Node } from "../engine/types";
 import { classes } from "../lib/classes";
 import { RELATIONS, relationsOf, SIGNS, TONES } from "../lib/marks";
+import { shorten } from "../lib/shorten";
 import { pieces } from "../lib/tokens";
 import { isNext, moment } from "../state/inquiry";
 import { ADVANCE, LINE_HEIGHT, lineTop, TEXT_INSET, TITLE_HEIGHT } from "./metrics";
@@ -103,7 +104,7 @@ const FAR_LETTERS = 14;
 
 /** The name alone, as large as its block allows. */
 function FarName({ node: { block, rect } }: { node: Node }): JSX.Element {
-  const name = block.length > FAR_LETTERS ? `${block.slice(0, FAR_LETTERS - 1)}…` : block;
+  const name = shorten(block, FAR_LETTERS);
   const size = Math.min(LARGEST_NAME, (12 * (rect.width - TEXT_INSET)) / (ADVANCE * name.length));
   return (
     <text class="title far" x={rect.width / 2} y={rect.height / 2 + size / 3} font-size={size}>

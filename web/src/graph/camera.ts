@@ -1,6 +1,5 @@
 // Where to look in a graph: legible first, whole if possible, and moving only when it must.
 
-import { type ZoomTransform, zoomIdentity } from "d3-zoom";
 import type { Rect } from "../engine/types";
 import { clamp } from "../lib/numbers";
 
@@ -8,6 +7,15 @@ export interface Size {
   width: number;
   height: number;
 }
+
+/** The graph is scaled by `k`, and then moved by `x` and `y`. */
+export interface Camera {
+  x: number;
+  y: number;
+  k: number;
+}
+
+export const SCALES: [least: number, most: number] = [0.001, 4];
 
 const MARGIN = 6;
 const LEGIBLE_SCALE = 0.8;
@@ -17,21 +25,21 @@ function scaleToFit(graph: Size, pane: Size): number {
   return Math.min((pane.width - 2 * MARGIN) / graph.width, (pane.height - 2 * MARGIN) / graph.height);
 }
 
-function camera(x: number, y: number, scale: number): ZoomTransform {
-  return zoomIdentity.translate(Math.round(x), Math.round(y)).scale(scale);
+function camera(x: number, y: number, scale: number): Camera {
+  return { x: Math.round(x), y: Math.round(y), k: scale };
 }
 
-function centred(graph: Size, pane: Size, scale: number): ZoomTransform {
+function centred(graph: Size, pane: Size, scale: number): Camera {
   const top = clamp((pane.height - graph.height * scale) / 2, MARGIN, 4 * MARGIN);
   return camera((pane.width - graph.width * scale) / 2, top, scale);
 }
 
 /** `natural` is the scale at which the graph's text is as large as the page's. */
-export function whole(graph: Size, pane: Size, natural: number): ZoomTransform {
+export function whole(graph: Size, pane: Size, natural: number): Camera {
   return centred(graph, pane, Math.min(scaleToFit(graph, pane), 1.5 * natural));
 }
 
-export function legible(graph: Size, pane: Size, natural: number): ZoomTransform {
+export function legible(graph: Size, pane: Size, natural: number): Camera {
   const fit = scaleToFit(graph, pane) / natural;
   // Shrinking is worth it only if it brings most of the graph into view.
   const wanted = fit > 0.6 ? fit : Math.min(1, scaleToFit({ ...graph, height: 0 }, pane) / natural);
@@ -42,26 +50,33 @@ export function legible(graph: Size, pane: Size, natural: number): ZoomTransform
 }
 
 /** For choosing among the blocks: all of them, if their lines can still be made out. */
-export function overview(graph: Size, pane: Size, natural: number): ZoomTransform {
+export function overview(graph: Size, pane: Size, natural: number): Camera {
   const all = whole(graph, pane, natural);
   return all.k < LEGIBLE_SCALE * natural && detailAt(all) === "lines" ? all : legible(graph, pane, natural);
 }
 
 /** The graph has shrunk so much that all of it could be clearly larger. */
-export function hasRoomToGrow({ k }: ZoomTransform, graph: Size, pane: Size, natural: number): boolean {
+export function hasRoomToGrow({ k }: Camera, graph: Size, pane: Size, natural: number): boolean {
   return Math.min(scaleToFit(graph, pane), LARGEST_SCALE * natural) > 1.2 * k;
 }
 
 export type Detail = "lines" | "names" | "outlines";
 
 /** Once a block's lines cannot be read it shows its name in large type, and further away it is a plain box. */
-export function detailAt({ k }: ZoomTransform): Detail {
+export function detailAt({ k }: Camera): Detail {
   return k < 0.2 ? "outlines" : k < 0.45 ? "names" : "lines";
 }
 
 /** Moves with a block, so that the block stays where it is on screen. */
-export function tracking(from: ZoomTransform, before: Rect, now: Rect): ZoomTransform {
-  return from.translate(before.x - now.x, before.y - now.y);
+export function tracking({ x, y, k }: Camera, before: Rect, now: Rect): Camera {
+  return { x: x + k * (before.x - now.x), y: y + k * (before.y - now.y), k };
+}
+
+/** Keeps the middle of the pane where it is. */
+export function zoomed({ x, y, k }: Camera, pane: Size, factor: number): Camera {
+  const scale = clamp(k * factor, ...SCALES);
+  const away = (offset: number, room: number) => room / 2 + ((offset - room / 2) * scale) / k;
+  return { x: away(x, pane.width), y: away(y, pane.height), k: scale };
 }
 
 /** As much of the graph as has been fetched, which is all of it unless it is too large to read on paper. */
@@ -73,12 +88,7 @@ export function printedPart(graph: Size, fetched: Rect): Rect {
 }
 
 /** Moves as little as it can to show `focus`, and to leave no part of the pane empty that the graph could fill. */
-export function following(
-  from: ZoomTransform,
-  graph: Size,
-  pane: Size,
-  focus: Rect | undefined,
-): ZoomTransform {
+export function following(from: Camera, graph: Size, pane: Size, focus: Rect | undefined): Camera {
   const { k } = from;
   const x = focus ? reveal(from.x, focus.x * k, focus.width * k, pane.width) : from.x;
   const y = focus ? reveal(from.y, focus.y * k, focus.height * k, pane.height) : from.y;
@@ -96,7 +106,7 @@ function contain(offset: number, length: number, room: number): number {
 }
 
 /** The part of the graph in the pane, with `spare` panes more on each side. */
-export function visible({ x, y, k }: ZoomTransform, { width, height }: Size, spare = 0): Rect {
+export function visible({ x, y, k }: Camera, { width, height }: Size, spare = 0): Rect {
   return {
     x: Math.floor((-x - spare * width) / k),
     y: Math.floor((-y - spare * height) / k),

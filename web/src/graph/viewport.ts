@@ -1,14 +1,14 @@
 // Pans and zooms one graph, follows the scene, and fetches the part of the picture around what is visible.
 
 import { batch, signal } from "@preact/signals";
-import { select } from "d3-selection";
-import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import type { Extent, Picture, Rect } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
-import { embedded, printing } from "../state/modes";
+import { atFirstGlance } from "../state/glance";
+import { printing } from "../state/modes";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
 import {
+  type Camera,
   type Detail,
   detailAt,
   encloses,
@@ -21,6 +21,7 @@ import {
   tracking,
   visible,
   whole,
+  zoomed,
 } from "./camera";
 import { LINE_HEIGHT, lineTop } from "./metrics";
 import type { GraphSource } from "./source";
@@ -40,14 +41,12 @@ export interface Drawn {
 
 export class Viewport {
   readonly drawn = signal<Drawn | undefined>();
-  readonly camera = signal(zoomIdentity);
+  readonly camera = signal<Camera>({ x: 0, y: 0, k: 1 });
   /** The camera is following a step within one graph, rather than a hand, so it may glide. */
   readonly gliding = signal(false);
 
   readonly #source: GraphSource;
-  readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([0.001, 4]).clickDistance(4).filter(steers);
   readonly #refresh = coalesce(() => this.#draw(), reportFailure);
-  #element: HTMLElement | undefined;
   #pane: Size = { width: 0, height: 0 };
   #resized = false;
   /** The user chose the scale, so it is kept for as long as the graph is the same one. */
@@ -59,9 +58,9 @@ export class Viewport {
 
   /** Returns what detaches it again. */
   attach(element: HTMLElement): () => void {
-    this.#element = element;
-    this.#zoom.on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => this.#onZoom(event));
-    select(element).call(this.#zoom).on("dblclick.zoom", null);
+    const stopWaiting = atFirstGlance.subscribe(
+      (waiting) => void (waiting || this.#takeGestures(element).catch(reportFailure)),
+    );
     const observer = new ResizeObserver(() => {
       if (printing.value) return;
       const [before, width, height] = [this.#pane, element.clientWidth, element.clientHeight];
@@ -75,12 +74,13 @@ export class Viewport {
     return () => {
       observer.disconnect();
       unsubscribe();
+      stopWaiting();
     };
   }
 
   zoomBy(factor: number): void {
     this.#steered = true;
-    if (this.#element) this.#zoom.scaleBy(select(this.#element), factor);
+    this.#moveTo(zoomed(this.camera.value, this.#pane, factor));
   }
 
   fit(): void {
@@ -103,17 +103,18 @@ export class Viewport {
     return this.drawn.value?.extent;
   }
 
-  #moveTo(camera: ZoomTransform): void {
-    if (this.#element) this.#zoom.transform(select(this.#element), camera);
+  #moveTo(camera: Camera): void {
+    this.camera.value = camera;
+    this.#refresh();
   }
 
-  #onZoom({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>): void {
-    if (sourceEvent) {
+  async #takeGestures(element: HTMLElement): Promise<void> {
+    const { listenForGestures } = await import("./gestures");
+    listenForGestures(element, this.camera, (camera) => {
       this.#steered = true;
       this.gliding.value = false;
-    }
-    this.camera.value = transform;
-    this.#refresh();
+      this.#moveTo(camera);
+    });
   }
 
   async #draw(): Promise<void> {
@@ -154,14 +155,14 @@ export class Viewport {
   }
 
   /** The camera that leaves the selected block where it is, if the user can see it. */
-  #holdingSelected(before: Drawn, now: Scene, { selected }: Extent): ZoomTransform | undefined {
+  #holdingSelected(before: Drawn, now: Scene, { selected }: Extent): Camera | undefined {
     const [camera, was] = [this.camera.value, before.extent.selected];
     const kept = now.at.selection && now.at.selection === before.scene.at.selection;
     if (!kept || !was || !selected || !overlaps(visible(camera, this.#pane), was)) return undefined;
     return tracking(camera, was, selected);
   }
 
-  async #fetch(shown: Scene, extent: Extent, camera: ZoomTransform): Promise<Drawn> {
+  async #fetch(shown: Scene, extent: Extent, camera: Camera): Promise<Drawn> {
     const window = extent.width * extent.height < SMALL_AREA ? ANYWHERE : visible(camera, this.#pane, 1);
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
@@ -175,12 +176,6 @@ export class Viewport {
     const needed = visible(this.camera.value, this.#pane, 0.25);
     return encloses(window, needed) && !(picture.thinned && window.width > 2.5 * needed.width);
   }
-}
-
-/** In an embed, the wheel and one finger scroll the host. Ctrl and the wheel, or two fingers, zoom. */
-function steers(event: MouseEvent | TouchEvent): boolean {
-  if ("touches" in event) return !embedded || event.touches.length > 1;
-  return event.type === "wheel" ? !embedded || event.ctrlKey : !event.button && !event.ctrlKey;
 }
 
 function isSameGraph({ subject }: GraphSource, a: Scene, b: Scene): boolean {

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { Graph } from "../graph/Graph";
 import type { GraphSource } from "../graph/source";
+import { Action } from "../shell/Action";
 import { changeShow, show } from "../state/workspace";
 
 const NO_WINDOW = { x: 0, y: 0, width: 0, height: 0 };
@@ -26,9 +27,7 @@ export function Calls(): JSX.Element {
         ) : (
           <>
             Only the steps in <code>{only}</code> are shown.{" "}
-            <button type="button" class="link" onClick={() => changeShow({ function: undefined })}>
-              Show all functions
-            </button>
+            <Action onClick={() => changeShow({ function: undefined })}>Show all functions</Action>
           </>
         )}
       </p>

@@ -1,11 +1,12 @@
 // The classes of values that can meet, the chain that joined two of them, and the datatypes that result.
 
 import type { JSX } from "preact";
-import { goToLine } from "../editor/editor";
+import { goToSource } from "../editor/handle";
 import type { Chain, FlowClass } from "../engine/types";
 import { counted, digits } from "../lib/numbers";
 import { reveal } from "../lib/reveal";
 import { pieces } from "../lib/tokens";
+import { Action } from "../shell/Action";
 import { Code } from "../shell/Code";
 import { IconButton } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
@@ -87,11 +88,7 @@ function Picks({ chain }: { chain: Chain | undefined }): JSX.Element {
             <small>
               in <code>{inFunction}</code>
               {line && ", "}
-              {line && (
-                <button type="button" class="link" onClick={() => goToLine(line)}>
-                  line {line}
-                </button>
-              )}
+              {line && <Action onClick={() => goToSource({ line })}>line {line}</Action>}
             </small>
           </li>
         ))}

@@ -2,6 +2,7 @@
 
 import type { MemoryBox, MemoryCell, Point } from "../engine/types";
 import { ADVANCE, TEXT_INSET } from "../graph/metrics";
+import { shorten } from "../lib/shorten";
 
 export const WORD_HEIGHT = 28;
 const LEVEL_HEIGHT = 72;
@@ -80,6 +81,6 @@ function stripOf({ title, depth, rows, goes_on }: MemoryBox, left: number): Stri
 }
 
 function word(x: number, text: string): Word {
-  const label = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS - 1)}…` : text;
+  const label = shorten(text, MOST_CHARACTERS);
   return { x, label, width: Math.max(POINTER_WIDTH, Math.ceil(label.length * ADVANCE) + 2 * TEXT_INSET) };
 }

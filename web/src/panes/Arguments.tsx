@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import type { Entry } from "../engine/types";
+import { Action } from "../shell/Action";
 import { trace } from "../state/tracing";
 import { namedFunction, programArguments } from "../state/workspace";
 
@@ -43,9 +44,7 @@ export function Arguments(): JSX.Element {
         />
       </label>
       {programArguments.value !== undefined && fromComment && (
-        <button type="button" class="link" onClick={() => (programArguments.value = undefined)}>
-          Use the ARGS comment
-        </button>
+        <Action onClick={() => (programArguments.value = undefined)}>Use the ARGS comment</Action>
       )}
     </>
   );

@@ -5,9 +5,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Markup } from "../engine/types";
 import { counted } from "../lib/numbers";
 import { reveal } from "../lib/reveal";
-import { preorder, replace } from "../pipeline/edits";
+import { preorder, replace, withOption } from "../pipeline/edits";
 import { Sentence } from "../shell/Sentence";
-import { catalog } from "../state/catalog";
+import { passInfo } from "../state/catalog";
 import { notice, reportFailure } from "../state/notice";
 import { scene } from "../state/scene";
 import { pipeline } from "../state/workspace";
@@ -94,14 +94,11 @@ function Copy({ markup, label }: { markup: Markup; label: string }): JSX.Element
 function Offer(): JSX.Element | null {
   const told = scene.value?.at.show.analyses ? scene.value.frame.told : undefined;
   const entry = told && preorder(pipeline.value)[told.stage];
-  const offered = catalog.value?.passes.find(({ name }) => name === entry?.pass)?.options;
-  const others = entry?.options.filter(([name]) => name !== "tables") ?? [];
+  const offered = entry && passInfo(entry.pass)?.options;
   const isOn = entry?.options.some(([name, value]) => name === "tables" && value === "on");
   if (!entry || isOn || !offered?.some(({ name }) => name === "tables")) return null;
   const turnOn = () => {
-    pipeline.value = replace(pipeline.value, entry.id, () => [
-      { ...entry, options: [...others, ["tables", "on"]] },
-    ]);
+    pipeline.value = replace(pipeline.value, entry.id, () => [withOption(entry, "tables", "on")]);
   };
   return (
     <button type="button" class="outlined" onClick={turnOn}>

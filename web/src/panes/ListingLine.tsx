@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { follow } from "../ask/following";
-import { pointsAt } from "../editor/pointed";
+import { pointsAt } from "../editor/handle";
 import type { Line } from "../engine/types";
 import { FlowValue } from "../lenses/FlowValue";
 import { Note } from "../lenses/Occurrences";

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { StepActions } from "../ask/StepActions";
-import { goToOffset } from "../editor/editor";
+import { goToSource } from "../editor/handle";
 import type { Kind } from "../engine/types";
 import { lazy } from "../lib/lazy";
 import { counted, digits } from "../lib/numbers";
@@ -139,7 +139,7 @@ function describeTrouble(): JSX.Element | undefined {
 
 function showFirstProblem(): void {
   const place = rejection.value?.problems[0]?.place;
-  if (place) goToOffset(place.from);
+  if (place) goToSource(place);
   else showPane("source");
 }
 

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import type { Told } from "../engine/types";
 import { preorder, runBefore } from "../pipeline/edits";
+import { Action } from "../shell/Action";
 import { pipeline } from "../state/workspace";
 
 export function Remedies({ told }: { told: Told }): JSX.Element | null {
@@ -12,14 +13,9 @@ export function Remedies({ told }: { told: Told }): JSX.Element | null {
   return (
     <>
       {told.remedies?.map((pass) => (
-        <button
-          key={pass}
-          type="button"
-          class="link"
-          onClick={() => (pipeline.value = runBefore(pipeline.value, entry.id, pass))}
-        >
+        <Action key={pass} onClick={() => (pipeline.value = runBefore(pipeline.value, entry.id, pass))}>
           Run {pass} first
-        </button>
+        </Action>
       ))}
     </>
   );

@@ -18,9 +18,9 @@ const VERDICTS: Record<RunReport["verdict"], [IconName, string]> = {
   "not-compared": ["minus", "Not compared"],
 };
 
-/** The run in brief, which opens the panel. */
 const OBJECTIONS = { rejected: "Borrow error", "gave-up": "Gave up", unsupported: "Not checked" };
 
+/** The run in brief, which opens the panel. */
 export function Verdict(): JSX.Element {
   const standing = trace.value?.outline.borrows?.standing ?? "accepted";
   if (standing === "accepted") return <RunVerdict />;
@@ -90,10 +90,7 @@ export function Run(): JSX.Element {
           </p>
         ) : (
           <p class="working">
-            Running…{" "}
-            <button type="button" class="link" onClick={stopRunning}>
-              Stop
-            </button>
+            Running… <Action onClick={stopRunning}>Stop</Action>
           </p>
         )}
         <p class="run-tools">

@@ -1,8 +1,9 @@
 // What is known of the selected block, and the legend of the marks that it puts on the others.
 
 import type { JSX } from "preact";
-import { RELATIONS } from "../lib/marks";
+import { Action } from "../shell/Action";
 import { IconButton } from "../shell/Icon";
+import { Relations } from "../shell/Relations";
 import { Sentence } from "../shell/Sentence";
 import { scene } from "../state/scene";
 import { showFunction } from "../state/stepping";
@@ -24,9 +25,7 @@ export function SelectionBar(): JSX.Element | null {
         ) : (
           <>
             <code>{chosen.block}</code> is in another function.{" "}
-            <button type="button" class="link" onClick={() => showFunction(chosen.function)}>
-              Show {chosen.function}
-            </button>
+            <Action onClick={() => showFunction(chosen.function)}>Show {chosen.function}</Action>
           </>
         )}
       </p>
@@ -48,13 +47,7 @@ export function SelectionBar(): JSX.Element | null {
           not dominate it?
         </label>
       )}
-      <ul class="legend">
-        {Object.entries(RELATIONS).map(([name, meaning]) => (
-          <li key={name}>
-            <span class={`glyph ${name}`} /> {meaning}
-          </li>
-        ))}
-      </ul>
+      <Relations />
       <IconButton icon="close" label="Clear the selection" onClick={() => (selection.value = undefined)} />
     </section>
   );

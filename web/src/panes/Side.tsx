@@ -1,27 +1,24 @@
 // The views beside the control-flow graph, one at a time.
 
-import type { JSX } from "preact";
+import type { ComponentType, JSX } from "preact";
 import { Graph } from "../graph/Graph";
 import { blockGraph } from "../graph/source";
-import { Borrows } from "../lenses/Borrows";
-import { Calls } from "../lenses/Calls";
-import { Flow } from "../lenses/Flow";
-import { Memory } from "../lenses/Memory";
 import { Occurrences } from "../lenses/Occurrences";
+import { lazy } from "../lib/lazy";
 import { Icon } from "../shell/Icon";
 import { pinned, setView, VIEWS, type View, view } from "../state/side";
 import { trace } from "../state/tracing";
 
 const TREE = blockGraph("tree");
 
-const BODIES: Record<View, [title: string, Body: () => JSX.Element | null]> = {
+const BODIES: Record<View, [title: string, Body: ComponentType]> = {
   dominators: ["Dominator tree", () => <Graph source={TREE} />],
   postdominators: ["Post-dominator tree", () => <Graph source={TREE} />],
-  flow: ["Value flow", Flow],
-  memory: ["Memory layout", Memory],
+  flow: ["Value flow", lazy(async () => (await import("../lenses/Flow")).Flow)],
+  memory: ["Memory layout", lazy(async () => (await import("../lenses/Memory")).Memory)],
   occurrences: ["Uses of bindings", Occurrences],
-  calls: ["Call graph", Calls],
-  borrows: ["Borrows and loans", Borrows],
+  calls: ["Call graph", lazy(async () => (await import("../lenses/Calls")).Calls)],
+  borrows: ["Borrows and loans", lazy(async () => (await import("../lenses/Borrows")).Borrows)],
 };
 
 function isOffered(name: View): boolean {

@@ -1,15 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { dialog } from "../shell/dialogs";
 import { Icon, IconButton } from "../shell/Icon";
 import { redo, redos, undo, undos } from "../state/undo";
 import { pipeline } from "../state/workspace";
-import { AddPass } from "./AddPass";
 import { identify } from "./edits";
 import { PipelineText } from "./PipelineText";
 import { Folding, StageList } from "./StageList";
 
 export function Pipeline(): JSX.Element {
-  const adding = useSignal(false);
   const asText = useSignal(false);
   return (
     <section class="pane passes" aria-label="Passes">
@@ -36,7 +35,7 @@ export function Pipeline(): JSX.Element {
         <button type="button" aria-pressed={asText.value} onClick={() => (asText.value = !asText.value)}>
           As text
         </button>
-        <button type="button" onClick={() => (adding.value = true)}>
+        <button type="button" onClick={() => (dialog.value = "passes")}>
           <Icon name="plus" /> Add pass
         </button>
       </header>
@@ -52,7 +51,6 @@ export function Pipeline(): JSX.Element {
         <Folding />
         {pipeline.value.length === 0 && <p class="hint">No passes yet. Add one to see it work.</p>}
       </div>
-      {adding.value && <AddPass onClose={() => (adding.value = false)} />}
     </section>
   );
 }

@@ -11,7 +11,7 @@ import { catalog, passInfo } from "../state/catalog";
 import { reportFailure } from "../state/notice";
 import { type Trace, trace } from "../state/tracing";
 import { pipeline } from "../state/workspace";
-import { type Entry, newEntry, REPEAT, replace, runBefore } from "./edits";
+import { type Entry, newEntry, REPEAT, replace, runBefore, withOption } from "./edits";
 
 export const REPEAT_SUMMARY = "Runs the passes inside it again and again, until they change nothing.";
 
@@ -100,9 +100,7 @@ function Option({ entry, option }: { entry: Entry; option: OptionInfo }): JSX.El
 
   function set({ currentTarget: field }: { currentTarget: HTMLInputElement | HTMLSelectElement }): void {
     if (!field.reportValidity()) return;
-    const options = entry.options.filter(([name]) => name !== option.name);
-    if (field.value !== option.default) options.push([option.name, field.value]);
-    change(entry, { ...entry, options });
+    change(entry, withOption(entry, option.name, field.value === option.default ? undefined : field.value));
   }
 
   return (

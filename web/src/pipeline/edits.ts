@@ -32,6 +32,12 @@ export function replace(entries: Entry[], id: number, by: (entry: Entry) => Entr
   );
 }
 
+/** Without a value, the option takes its default. */
+export function withOption(entry: Entry, option: string, value?: string): Entry {
+  const others = entry.options.filter(([name]) => name !== option);
+  return { ...entry, options: value === undefined ? others : [...others, [option, value]] };
+}
+
 export function withoutVetoes(entries: Entry[]): Entry[] {
   return entries.map((entry) => ({ ...entry, vetoes: [], body: withoutVetoes(entry.body) }));
 }

@@ -4,6 +4,7 @@ import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { pieces } from "../lib/tokens";
+import { Action } from "../shell/Action";
 import { Code } from "../shell/Code";
 import { openReference, topic } from "../shell/dialogs";
 import { isInManual } from "./manual";
@@ -75,11 +76,7 @@ function Listing({ text, lang }: Tokens.Code): JSX.Element {
 function Link({ href, tokens }: Tokens.Link): JSX.Element {
   const target = href.startsWith("#") ? topic.peek().split("#")[0] + href : href;
   if (isInManual(target)) {
-    return (
-      <button type="button" class="link" onClick={() => openReference(target)}>
-        {draw(tokens)}
-      </button>
-    );
+    return <Action onClick={() => openReference(target)}>{draw(tokens)}</Action>;
   }
   if (!/^https?:\/\//.test(href)) return <>{draw(tokens)}</>;
   return (

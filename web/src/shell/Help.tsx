@@ -1,7 +1,9 @@
 import { Fragment, type JSX } from "preact";
-import { RELATIONS, SIGNS } from "../lib/marks";
+import { SIGNS } from "../lib/marks";
+import { Action } from "./Action";
 import { Dialog } from "./Dialog";
 import { openReference } from "./dialogs";
+import { Relations } from "./Relations";
 
 const KEYS: [keys: string[], does: string][] = [
   [["←", "→"], "One step back or forward"],
@@ -31,10 +33,7 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
       <p>
         Paste a program in Passwalk's IR, LLVM IR, Bril or Bril JSON, tick the passes that you want, and step
         through every rewrite that they make. It all runs in your browser. The{" "}
-        <button type="button" class="link" onClick={() => openReference()}>
-          reference
-        </button>{" "}
-        describes every pass and the IR.
+        <Action onClick={() => openReference()}>reference</Action> describes every pass and the IR.
       </p>
       <h3>What a step marks</h3>
       <ul class="legend">
@@ -46,13 +45,7 @@ export function Help({ onClose }: { onClose: () => void }): JSX.Element {
       </ul>
       <p class="hint">A dashed edge closes a loop. A dashed block cannot be reached.</p>
       <h3>What selecting a block marks</h3>
-      <ul class="legend">
-        {Object.entries(RELATIONS).map(([name, meaning]) => (
-          <li key={name}>
-            <span class={`glyph ${name}`} /> {meaning}
-          </li>
-        ))}
-      </ul>
+      <Relations />
       <p class="hint">Click a block in a graph, its label in the IR, or a line number in the source.</p>
       <h3>The side pane</h3>
       <p>

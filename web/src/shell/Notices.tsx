@@ -3,6 +3,7 @@ import { Banners } from "../ask/Banners";
 import { forgetWayBack, openDraft, origin, wayBack } from "../state/documents";
 import { notice } from "../state/notice";
 import { currentTrace } from "../state/tracing";
+import { Action } from "./Action";
 import { IconButton } from "./Icon";
 import { Sentence } from "./Sentence";
 
@@ -33,9 +34,7 @@ export function Notices(): JSX.Element {
             {origin.value?.kind === "draft"
               ? "This is a new draft; the earlier one is kept."
               : "Your draft is kept."}{" "}
-            <button type="button" class="link" onClick={() => openDraft(draft)}>
-              Back to your draft
-            </button>
+            <Action onClick={() => openDraft(draft)}>Back to your draft</Action>
           </p>
           <IconButton
             icon="close"

@@ -3,14 +3,12 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { lazy } from "../lib/lazy";
-import { Gallery } from "./Gallery";
-import { Help } from "./Help";
-import { Share } from "./Share";
 
 const DIALOGS = {
-  gallery: Gallery,
-  help: Help,
-  share: Share,
+  gallery: lazy(async () => (await import("./Gallery")).Gallery),
+  help: lazy(async () => (await import("./Help")).Help),
+  share: lazy(async () => (await import("./Share")).Share),
+  passes: lazy(async () => (await import("../pipeline/AddPass")).AddPass),
   lessons: lazy(async () => (await import("../teach/Lessons")).Lessons),
   export: lazy(async () => (await import("../export/Export")).Export),
   reference: lazy(async () => (await import("../reference/Reference")).Reference),

@@ -6,6 +6,7 @@ import { useEffect } from "preact/hooks";
 import type { Bookmark, LessonPage } from "../engine/types";
 import { classes } from "../lib/classes";
 import { Markdown } from "../reference/Markdown";
+import { Action } from "../shell/Action";
 import { IconButton } from "../shell/Icon";
 import { turnPage } from "../state/documents";
 import { keepLesson, leaveLesson, lesson, lessonPage, onPageStep, readLesson } from "../state/lesson";
@@ -52,11 +53,7 @@ function Page({ page }: { page: LessonPage }): JSX.Element {
       <h3>{page.title}</h3>
       <Markdown text={page.text} />
       {explained && <Markdown text={page.explanation} />}
-      {arrived && !onPageStep.value && (
-        <button type="button" class="link" onClick={() => turnPage(0)}>
-          Back to this page's step
-        </button>
-      )}
+      {arrived && !onPageStep.value && <Action onClick={() => turnPage(0)}>Back to this page's step</Action>}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import names from "../../lessons/order.json";
 import type { Lesson } from "../engine/types";
 import { counted } from "../lib/numbers";
+import { Action } from "../shell/Action";
 import { Dialog } from "../shell/Dialog";
 import { openReference } from "../shell/dialogs";
 import { Sentence } from "../shell/Sentence";
@@ -39,9 +40,7 @@ export function Lessons({ onClose }: { onClose: () => void }): JSX.Element | nul
       </div>
       <p class="hint">
         A lesson is a text file: drop one on this page to open it.{" "}
-        <button type="button" class="link" onClick={() => openReference("teaching.md#writing-a-lesson")}>
-          Write your own
-        </button>
+        <Action onClick={() => openReference("teaching.md#writing-a-lesson")}>Write your own</Action>
       </p>
     </Dialog>
   );
