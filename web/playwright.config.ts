@@ -1,17 +1,10 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig, type Project } from "@playwright/test";
+import { chromium, firefox } from "./browsers.js";
 
 const PORT = Number(process.env.PASSWALK_TEST_PORT ?? 4179);
 /** Every test runs under a sub-path, as the site does on most static hosts. */
 const BASE = "/courses/compilers/";
 const baseURL = `http://127.0.0.1:${PORT}${BASE}`;
-
-const folders = (process.env.PATH ?? "").split(delimiter);
-const installed = (...names: string[]) =>
-  names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
-const chromium = process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome");
-const firefox = process.env.FIREFOX ?? installed("firefox-esr");
 
 const inChromium: Project = {
   name: "chromium",
