@@ -84,6 +84,15 @@ pub fn read_lesson(text: &str) -> Js<Ts<Lesson>> {
     plain(&engine::read_lesson(text).map_err(|message| JsError::new(&message))?)
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "((pass: string, rewrites: number) => void)")]
+    pub type Progress;
+
+    #[wasm_bindgen(method)]
+    fn call(this: &Progress, receiver: JsValue, pass: &str, rewrites: u32);
+}
+
 /// A program and the trace of a pipeline over it.
 #[wasm_bindgen]
 pub struct Session(engine::Session);
@@ -91,11 +100,13 @@ pub struct Session(engine::Session);
 #[wasm_bindgen]
 impl Session {
     /// Throws a `Rejection`, a plain object, if the text or the pipeline is wrong.
+    /// `progress` is called as each pass starts, with the count of rewrites so far.
     pub fn open(
         source: String,
         format: Option<Ts<Format>>,
         pipeline: Vec<Ts<Stage>>,
         arguments: Option<String>,
+        progress: Option<Progress>,
     ) -> Result<Self, JsValue> {
         let format = format.map(|format| format.to_rust()).transpose().map_err(JsError::from)?;
         match engine::Session::to_run(
@@ -104,6 +115,7 @@ impl Session {
             &all_rust(&pipeline)?,
             passes::PASSES,
             arguments.as_deref(),
+            Some(&|pass, rewrites| progress.iter().for_each(|progress| progress.call(JsValue::NULL, pass, rewrites))),
         ) {
             Ok(session) => Ok(Self(session)),
             Err(rejection) => Err(plain(&rejection)?.into()),

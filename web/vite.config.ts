@@ -1,9 +1,31 @@
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { subsetFonts } from "./subsetFonts.ts";
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  // The editor's error marks and an exported picture are `data:` images.
+  "img-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** Only in the built page: the development server injects styles. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: () => [
+    { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: POLICY } },
+  ],
+};
 
 export default defineConfig({
   base: "./",
-  plugins: [subsetFonts()],
+  plugins: [subsetFonts(), contentSecurityPolicy],
   // The reference is read from `docs/`.
   server: { fs: { allow: [".", "../docs"] } },
   worker: { format: "es" },
@@ -12,5 +34,7 @@ export default defineConfig({
     target: "es2023",
     cssTarget: ["chrome123", "firefox128", "safari17.5"],
     chunkSizeWarningLimit: 600,
+    // The policy allows no `data:` fonts.
+    assetsInlineLimit: 0,
   },
 });

@@ -56,7 +56,7 @@ pub fn open_to_run(input: &Input, first_argument: Option<&str>) -> Outcome<Opene
         ));
     }
     let trace = |pipeline: &[Stage]| {
-        Session::to_run(text.clone(), format, pipeline, PASSES, first_argument)
+        Session::to_run(text.clone(), format, pipeline, PASSES, first_argument, None)
             .map_err(|rejection| show_rejection(&rejection, &files, &text))
     };
     let mut session = trace(&pipeline)?;

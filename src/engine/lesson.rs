@@ -7,6 +7,7 @@ use tsify::Tsify;
 use super::naming::{parse_step_name, words};
 use super::{At, Selection, Session, ValueName, Workspace};
 use crate::formats::Format;
+use crate::formats::pasted::{is_blank, trimmed};
 use crate::passes::parse_pipeline;
 use crate::words::did_you_mean;
 
@@ -45,9 +46,12 @@ pub fn read_lesson(text: &str) -> Result<Lesson, String> {
         return Err(format!("This lesson is longer than the limit of {} kB.", MOST_BYTES >> 10));
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // The whole lesson may stand in a fence.
+    let text =
+        if text.trim_start().starts_with("```") { text.trim_end().trim_end_matches('`') } else { &text };
     let mut lines = (1..).zip(text.lines());
-    let opening = lines.find(|(_, line)| !line.trim().is_empty()).map_or("", |(_, line)| line.trim());
-    match opening.strip_prefix(OPENING).and_then(|number| number.parse().ok()) {
+    let opening = lines.by_ref().map(|(_, line)| trimmed(line)).find(|line| !line.is_empty()).unwrap_or("");
+    match opening.replace(is_blank, " ").strip_prefix(OPENING).and_then(|number| number.parse().ok()) {
         Some(VERSION) => {}
         Some(newer) if newer > VERSION => {
             return Err("This lesson was written for a newer Passwalk than this one.".into());
@@ -79,6 +83,10 @@ fn at_line(number: u32, message: &str) -> String {
     format!("Line {number} of the lesson: {message}.")
 }
 
+fn after_mark<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
+    line.strip_prefix(mark)?.strip_prefix(is_blank)
+}
+
 impl Reader {
     fn take(&mut self, number: u32, line: &str) -> Result<(), String> {
         // Text from slides has spaces that do not break. In a program they are left to its reader.
@@ -101,12 +109,12 @@ impl Reader {
             } else {
                 self.write(line);
             }
-        } else if let Some(title) = line.strip_prefix("## ") {
+        } else if let Some(title) = after_mark(line, "##") {
             self.end_page()?;
             (self.page.title, self.heading_line) = (title.trim().into(), Some(number));
-        } else if let Some(title) = line.strip_prefix("# ").filter(|_| self.title.is_empty()) {
+        } else if let Some(title) = after_mark(line, "#").filter(|_| self.title.is_empty()) {
             self.title = title.trim().into();
-        } else if let Some(asked) = line.strip_prefix("> ").filter(|_| self.page.explanation.is_empty()) {
+        } else if let Some(asked) = after_mark(line, ">").filter(|_| self.page.explanation.is_empty()) {
             self.page.question.get_or_insert_default().extend([asked.trim(), " "]);
         } else if let Some((name, value)) = self.setting(line) {
             self.set(number, name, value).map_err(|message| at_line(number, &message))?;

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::Workspace;
 use crate::formats::SOURCE_LIMIT;
+use crate::formats::pasted::plain_json;
 
 const VERSION: u32 = 1;
 /// Room for the longest source, with every character escaped.
@@ -36,8 +37,8 @@ pub fn decode_file(text: &str) -> Result<Workspace, String> {
         workspace: &'a RawValue,
     }
     let damaged = |error| format!("This workspace file is damaged: {error}.");
-    let file: File =
-        serde_json::from_slice(text.trim_start_matches('\u{feff}').as_bytes()).map_err(damaged)?;
+    let text = plain_json(text);
+    let file: File = serde_json::from_slice(text.as_bytes()).map_err(damaged)?;
     if file.passwalk > VERSION {
         return Err("This file was saved by a newer Passwalk than this one.".into());
     }

@@ -10,7 +10,7 @@ use super::timeline::Shown;
 use super::{Entry, Outline, Rejection, Tally, Told};
 use crate::formats::{self, Format, native};
 use crate::interp::Limits;
-use crate::passes::{PASSES, Pass, Plan, Stage, summary};
+use crate::passes::{PASSES, Pass, Plan, Progress, Stage, summary};
 use crate::trace::{History, Kind, STEP_LIMIT};
 use crate::words::grouped;
 
@@ -47,7 +47,7 @@ impl Session {
         pipeline: &[Stage],
         passes: &'static [Pass],
     ) -> Result<Self, Rejection> {
-        Self::to_run(text, format, pipeline, passes, None)
+        Self::to_run(text, format, pipeline, passes, None, None)
     }
 
     /// If the arguments name a function to run, the passes keep it and its signature, as they do for `main`.
@@ -57,6 +57,7 @@ impl Session {
         pipeline: &[Stage],
         passes: &'static [Pass],
         arguments: Option<&str>,
+        progress: Option<Progress>,
     ) -> Result<Self, Rejection> {
         let source = Source::new(text);
         let plan = Plan::new(pipeline, passes).map_err(Rejection::because)?;
@@ -70,7 +71,7 @@ impl Session {
             arguments.unwrap_or_else(|| formats::arguments_comment(&source.text)),
         );
         let runnable = runnable(&module);
-        let (mut history, rounds) = plan.run_with_vetoes(module, &source.lines);
+        let (mut history, rounds) = plan.run_with_vetoes(module, &source.lines, progress);
         let limits = Limits::default();
         Ok(Self {
             borrow_report: borrows::report(&mut history, &source),

@@ -2,6 +2,7 @@
 //!
 //! Besides comments it skips what pasting adds: a byte-order mark, any Unicode space and Markdown fences.
 
+use super::pasted::{fence_length, is_blank, is_line_end};
 use crate::ir::{Diagnostic, NESTING_LIMIT, Span, is_name_part, is_name_start};
 use crate::words::shorten;
 
@@ -33,12 +34,6 @@ pub struct Lexer<'s> {
     pub previous: Span,
 }
 
-pub fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
-}
-
-pub const FENCE: &str = "```";
-
 impl<'s> Lexer<'s> {
     pub fn by_lines(source: &'s str) -> Self {
         Self::new(source, true)
@@ -63,9 +58,13 @@ impl<'s> Lexer<'s> {
         &self.source[self.previous.range()]
     }
 
+    /// From the token on.
+    pub fn rest(&self) -> &'s str {
+        &self.source[self.span.start as usize..]
+    }
+
     pub fn rest_of_line(&self) -> &'s str {
-        let rest = &self.source[self.span.start as usize..];
-        &rest[..line_length(rest)]
+        &self.rest()[..line_length(self.rest())]
     }
 
     /// Moves on, and returns the text that it leaves.
@@ -75,10 +74,9 @@ impl<'s> Lexer<'s> {
         loop {
             rest =
                 rest.trim_start_matches(|next| is_blank(next) && !(self.newlines_count && is_line_end(next)));
-            if !rest.starts_with('#') && !rest.starts_with(FENCE) {
-                break;
-            }
-            rest = &rest[line_length(rest)..];
+            let skipped = if rest.starts_with('#') { Some(line_length(rest)) } else { fence_length(rest) };
+            let Some(length) = skipped else { break };
+            rest = &rest[length..];
         }
         let start = self.source.len() - rest.len();
         let (token, length) = next_token(rest);
@@ -163,10 +161,6 @@ pub fn check_depth(depth: usize, span: Span) -> Parsed<()> {
     Err(Diagnostic::new(span, format!("this nests deeper than the limit of {NESTING_LIMIT}")))
 }
 
-fn is_line_end(letter: char) -> bool {
-    letter == '\n' || letter == '\r'
-}
-
 pub fn line_length(text: &str) -> usize {
     text.bytes().position(|byte| is_line_end(byte.into())).unwrap_or(text.len())
 }
@@ -174,6 +168,8 @@ pub fn line_length(text: &str) -> usize {
 fn next_token(text: &str) -> (Token, usize) {
     let Some(first) = text.chars().next() else { return (Token::End, 0) };
     let symbol = (Token::Symbol(first), first.len_utf8());
+    // A quote that nothing closes takes its line along, or each later quote would search that line again.
+    let unclosed = || (Token::Symbol(first), line_length(text));
     match first {
         _ if is_name_start(first) => {
             (Token::Name, text.find(|next| !is_name_part(next)).unwrap_or(text.len()))
@@ -185,8 +181,8 @@ fn next_token(text: &str) -> (Token, usize) {
             (Token::Region, 2 + next_token(name).1)
         }
         '0'..='9' | '+' | '-' | '.' => number_length(text).map_or(symbol, |length| (Token::Number, length)),
-        '\'' => char_length(text).map_or(symbol, |length| (Token::Char, length)),
-        '"' => quoted_length(text).map_or(symbol, |length| (Token::Quoted, length)),
+        '\'' => char_length(text).map_or_else(unclosed, |length| (Token::Char, length)),
+        '"' => quoted_length(text).map_or_else(unclosed, |length| (Token::Quoted, length)),
         _ => symbol,
     }
 }

@@ -7,6 +7,7 @@ mod lines;
 mod literals;
 mod llvm;
 pub mod native;
+pub(crate) mod pasted;
 mod textbook;
 
 use std::path::Path;
@@ -115,8 +116,10 @@ fn comment_after<'t>(text: &'t str, key: &str) -> &'t str {
     if !text.contains(key) {
         return "";
     }
-    let comments = text
-        .split(['\n', '\r'])
-        .filter_map(|line| line.trim_start().strip_prefix(';').or_else(|| Some(line.split_once('#')?.1)));
-    comments.filter_map(|comment| comment.split_once(key)).map(|(_, rest)| rest.trim()).next().unwrap_or("")
+    let lines = text.split(pasted::is_line_end).map(pasted::trimmed);
+    let mut comments =
+        lines.filter_map(|line| line.strip_prefix(';').or_else(|| Some(line.split_once('#')?.1)));
+    comments
+        .find_map(|comment| comment.split_once(key))
+        .map_or("", |(_, rest)| rest.trim_matches(pasted::is_blank))
 }

@@ -101,7 +101,12 @@ pub fn is_name_start(letter: char) -> bool {
 }
 
 pub fn is_name_part(letter: char) -> bool {
-    is_name_start(letter) || letter.is_numeric() || letter == '.'
+    is_name_start(letter) || letter.is_numeric() || letter == '.' || is_accent(letter)
+}
+
+/// A mark that combines with the letter before it, as in a decomposed `é` or in Devanagari.
+pub fn is_accent(letter: char) -> bool {
+    !letter.is_ascii() && letter != '·' && unicode_ident::is_xid_continue(letter) && !letter.is_alphanumeric()
 }
 
 /// A character between quotes. Backticks are escaped too, as they mark code in sentences.

@@ -11,11 +11,18 @@ use crate::trace::{Editor, Flow, Halt, History, Veto, Vetoes};
 use crate::words::did_you_mean;
 
 pub(super) const DEEPEST_REPEAT: usize = 4;
-const MOST_STAGES: usize = 500;
+pub(super) const MOST_STAGES: usize = 500;
 
 pub(super) fn too_deep() -> String {
     format!("`repeat` nests deeper than the limit of {DEEPEST_REPEAT}")
 }
+
+pub(super) fn too_long() -> String {
+    format!("the pipeline has more than the limit of {MOST_STAGES} stages")
+}
+
+/// Is told the name of each pass as it starts, and the count of rewrites so far.
+pub type Progress<'p> = &'p dyn Fn(&str, u32);
 
 /// The stages in the order of their numbers: a `repeat`, then its body.
 pub struct Plan {
@@ -53,7 +60,7 @@ impl Plan {
                 return Err(too_deep());
             }
             if self.stages.len() == MOST_STAGES {
-                return Err(format!("the pipeline has more than the limit of {MOST_STAGES} stages"));
+                return Err(too_long());
             }
             let options =
                 Options::new(&stage.pass, pass.map_or(REPEAT_OPTIONS, |pass| pass.options), &stage.options)?;
@@ -68,19 +75,19 @@ impl Plan {
 
     /// Returns the history at its end, and how often each stage ran. It takes no notice of vetoes.
     pub fn run(&self, module: Module) -> (History, Vec<u32>) {
-        self.drive(module, self.stages.iter().map(|_| None).collect())
+        self.drive(module, self.stages.iter().map(|_| None).collect(), None)
     }
 
     /// Vetoes name their rewrites by the `lines` of the module's source.
-    pub fn run_with_vetoes(&self, module: Module, lines: &LineIndex) -> (History, Vec<u32>) {
-        self.drive(module, self.stages.iter().map(|stage| Vetoes::new(&stage.vetoes, lines)).collect())
+    pub fn run_with_vetoes(&self, module: Module, lines: &LineIndex, progress: Option<Progress>) -> (History, Vec<u32>) {
+        self.drive(module, self.stages.iter().map(|stage| Vetoes::new(&stage.vetoes, lines)).collect(), progress)
     }
 
-    fn drive(&self, module: Module, vetoes: Vec<Option<Vetoes>>) -> (History, Vec<u32>) {
+    fn drive(&self, module: Module, vetoes: Vec<Option<Vetoes>>, progress: Option<Progress>) -> (History, Vec<u32>) {
         let count = self.stages.len();
         let last_starts = vec![LastStart::default(); count];
         let mut driver =
-            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts, vetoes };
+            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts, vetoes, progress };
         // A full trace is no failure: the history says that it was cut short.
         driver.sequence(0..count).ok();
         (driver.editor.finish(), driver.rounds)
@@ -103,6 +110,7 @@ struct Driver<'p> {
     /// By stage.
     last_starts: Vec<LastStart>,
     vetoes: Vec<Option<Vetoes>>,
+    progress: Option<Progress<'p>>,
 }
 
 /// The count of rewrites at which a stage last started.
@@ -140,6 +148,7 @@ impl Driver<'_> {
     fn pass(&mut self, number: usize, pass: &Pass, options: &Options) -> Flow<bool> {
         let (before, last) = (self.editor.all_rewrites(), &mut self.last_starts[number]);
         self.rounds[number] += 1;
+        if let Some(progress) = self.progress { progress(pass.name, before); }
         // What nothing has touched since the last round would only give the same remarks again.
         let is_new = |last: &mut Option<u32>, now: u32| last.replace(now) != Some(now);
         let work = if is_new(&mut last.on_module, before) { pass.run } else { &[] };

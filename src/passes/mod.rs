@@ -22,7 +22,7 @@ mod ssa;
 
 pub use data::split_types::tell_join;
 pub use dataflow::{Study, describe_constants};
-pub use driver::{Plan, Planned};
+pub use driver::{Plan, Planned, Progress};
 pub use effects::MARKED;
 pub use inlining::summary;
 pub use options::{Options, REPEAT_OPTIONS, Setting};
@@ -117,6 +117,7 @@ pub struct Pass {
     pub run: &'static [Work],
 }
 
+#[derive(Clone, Copy)]
 pub enum Work {
     /// Called with each function in focus.
     EachFunction(fn(&mut Editor, &Options) -> Flow),

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::driver::{DEEPEST_REPEAT, too_deep};
+use super::driver::{DEEPEST_REPEAT, MOST_STAGES, too_deep, too_long};
 use super::{PASSES, PRESETS, Plan};
+use crate::formats::pasted::trimmed;
 use crate::trace::Veto;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -43,7 +44,7 @@ pub fn stage_mut(stages: &mut [Stage], number: u32) -> Option<&mut Stage> {
 
 /// Spells presets out, and checks names and options.
 pub fn parse_pipeline(text: &str) -> Result<Vec<Stage>, String> {
-    let mut reader = Reader { text, rest: text };
+    let mut reader = Reader { text, rest: trimmed(text) };
     let mut top = Stage::new("");
     reader.items(&mut top, 0)?;
     if !reader.rest.trim().is_empty() {
@@ -80,7 +81,8 @@ impl<'t> Reader<'t> {
     }
 
     fn expected(&self, wanted: &str) -> String {
-        let column = self.text[..self.text.len() - self.rest.trim_start().len()].chars().count() + 1;
+        let offset = self.text.substr_range(self.rest.trim_start()).map_or(0, |range| range.start);
+        let column = self.text[..offset].chars().count() + 1;
         format!("expected {wanted} at column {column} of the pipeline")
     }
 
@@ -113,6 +115,10 @@ impl<'t> Reader<'t> {
                         return Err(self.expected("`,` or `)`"));
                     }
                 }
+            }
+            // Before presets have multiplied a long text.
+            if parent.body.len() > MOST_STAGES {
+                return Err(too_long());
             }
             if !self.eat(',') {
                 break;

@@ -7,7 +7,7 @@ use passwalk::engine::{At, Workspace, decode_file, encode_file, read_lesson};
 use crate::{ROOT, assert_has, open, passwalk};
 
 /// Lessons like this one are in people's courses. Never replace it: add one for each new version.
-const VERSION_1: &str = r#"passwalk lesson 1
+pub const VERSION_1: &str = r#"passwalk lesson 1
 # Twice
 Two ways to save work.
 

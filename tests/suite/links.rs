@@ -1,12 +1,16 @@
 //! Permalinks, and the step names in them.
 
+use std::fs;
+
 use passwalk::engine::{
     Bookmark, Found, Selection, Session, Show, ViewSettings, Workspace, decode_link, encode_link,
 };
 use passwalk::formats::{Format, SOURCE_LIMIT};
-use passwalk::passes::{parse_pipeline, pipeline_text};
+use passwalk::ir::{InstData, Op, Span};
+use passwalk::passes::{PASSES, Pass, Work, parse_pipeline, pipeline_text};
+use passwalk::trace::Rule;
 
-use crate::{assert_has, open};
+use crate::{ROOT, assert_has, open};
 
 const PROGRAM: &str =
     "fn main(x: i64) {\n  a = add(1, 2)\n  b = mul(x, a)\n  c = mul(a, x)\n  print(b, c)\n}\n";
@@ -28,6 +32,43 @@ fn a_version_1_link_keeps_opening_on_its_step() {
     let found = session.find_step(&workspace.step.unwrap());
     assert!(found.exact);
     assert_has(&session.tell(found.step).text, "`c = mul(3, x)` repeats `b = mul(x, 3)`");
+}
+
+/// Each file in `tests/links/` has a link, its pipeline and the start of its step's sentence on a line each, and
+/// then its text. Never replace a link there either.
+fn assert_frozen_links_open(passes: &'static [Pass]) -> Vec<u32> {
+    let mut files: Vec<_> =
+        fs::read_dir(format!("{ROOT}/tests/links")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let open = |file| {
+        let frozen = fs::read_to_string(&file).unwrap();
+        let [link, pipeline, sentence, text] = frozen.splitn(4, '\n').collect::<Vec<_>>().try_into().unwrap();
+        let workspace = decode_link(link).unwrap();
+        assert_eq!((&*workspace.source, &*pipeline_text(&workspace.pipeline)), (text, pipeline), "{file:?}");
+        let mut session =
+            Session::with_passes(workspace.source, workspace.format, &workspace.pipeline, passes).unwrap();
+        let found = session.find_step(&workspace.step.unwrap());
+        assert!(found.exact, "{file:?}");
+        assert_has(&session.tell(found.step).text, sentence);
+        found.step
+    };
+    files.into_iter().map(open).collect()
+}
+
+#[test]
+fn frozen_links_keep_their_rewrite_when_every_pass_gains_an_earlier_step() {
+    const EARLIER: Rule = Rule::rewrite("earlier", "A `nop` comes and goes.");
+    // It uses up an id, so later instructions get other ones than they had.
+    let earlier = Work::EachFunction(|editor, _| {
+        let Some(first) = editor.func().all_insts().next() else { return Ok(()) };
+        editor.rewrite(&EARLIER, [], |edit| {
+            let nop = edit.insert_before(first, InstData::new(Op::Nop, [], Span::default()));
+            edit.remove(nop);
+        })
+    });
+    let grown = PASSES.iter().map(|pass| Pass { run: [&[earlier], pass.run].concat().leak(), ..*pass });
+    let [steps, later_steps] = [PASSES, grown.collect::<Vec<_>>().leak()].map(assert_frozen_links_open);
+    assert!(!steps.is_empty() && steps.iter().zip(&later_steps).all(|(step, later)| step < later));
 }
 
 #[test]

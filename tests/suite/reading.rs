@@ -1,50 +1,19 @@
-//! Text as people paste it, Bril's odd but legal forms, and the readers' limits.
+//! Bril's odd but legal forms, and the readers' limits.
 
 use passwalk::engine::{Problem, Session};
 use passwalk::formats::SOURCE_LIMIT;
 use passwalk::ir::NESTING_LIMIT;
 
-use crate::{assert_has, open, output};
+use crate::{assert_has, output};
 
-const IR: &str = "# ARGS: 6\nfn main(n: i64) {\n  print(mul(n, n))\n}\n";
-const BRIL: &str = "# ARGS: 6\n@main(n: int) {\n  m: int = mul n n;\n  print m;\n}\n";
-const JSON: &str = r#"{"functions": [{"name": "main", "instrs": [
+pub const JSON: &str = r#"{"functions": [{"name": "main", "instrs": [
   {"op": "const", "dest": "m", "type": "int", "value": 36},
   {"op": "print", "args": ["m"]}
 ]}]}
 "#;
 
-fn first_problem(text: &str) -> Problem {
+pub fn first_problem(text: &str) -> Problem {
     Session::open(text.into(), None, &[]).err().expect("the text is refused").problems.remove(0)
-}
-
-fn pasted_forms(text: &str) -> [String; 7] {
-    [
-        text.replace('\n', "\r\n"),
-        text.replace('\n', "\r"),
-        format!("\u{feff}{text}"),
-        text.replace(' ', "\t"),
-        text.replace(' ', "\u{a0}"),
-        format!("```text\n{text}```\n"),
-        text.trim_end().into(),
-    ]
-}
-
-#[test]
-fn pasted_forms_give_the_same_program() {
-    for text in [IR, BRIL, JSON].into_iter().flat_map(pasted_forms) {
-        assert_eq!(output(&text), "36\n", "{text:?}");
-    }
-}
-
-#[test]
-fn pasted_forms_keep_errors_in_place() {
-    for text in pasted_forms("fn main() {\n  print('😀', lost)\n}\n") {
-        let place = first_problem(&text).place.unwrap();
-        let units: Vec<u16> = text.encode_utf16().collect();
-        assert_eq!(String::from_utf16_lossy(&units[place.from as usize..place.to as usize]), "lost");
-        assert_eq!((place.line, place.column), (2 + u32::from(text.starts_with("```")), 14), "{text:?}");
-    }
 }
 
 #[test]
@@ -105,9 +74,11 @@ fn the_text_and_its_errors_have_limits() {
     assert_eq!(rejection.problems.len(), 20);
 }
 
+/// Each would take minutes if every mark searched the rest of the text.
 #[test]
-fn a_long_chain_of_blocks_needs_no_native_stack() {
-    let blocks: String = (0..50_000).map(|number| format!("b{number}:\n")).collect();
-    let mut session = open(&format!("fn main() {{\n{blocks}ret\n}}"), "default");
-    assert_eq!(session.text(session.steps(), false), "fn main() {\nb0:\n  ret\n}\n");
+fn marks_that_nothing_closes_are_read_in_one_sweep() {
+    for mark in [r#"\""#, r"\'"] {
+        assert_has(&first_problem(&format!("fn main() {{\n{}\n}}", mark.repeat(300_000))).message, "expected");
+    }
+    assert_eq!(output(&format!("print 1\n{}", "/*\n".repeat(300_000))), "1\n");
 }

@@ -187,15 +187,3 @@ fn each_limit_names_itself() {
         assert_has(&stop.diagnostic.message, message);
     }
 }
-
-#[test]
-fn deep_recursion_needs_no_native_stack() {
-    let execution = run("# ARGS: 500000
-        fn main(n: i64) {
-          br eq(n, 0), done, more
-        more:
-          call main(sub(n, 1))
-        done:
-        }");
-    assert_eq!((execution.counters.max_depth, execution.stop.is_none()), (500_001, true));
-}

@@ -1,7 +1,25 @@
-// The page as a user meets it. Every test also fails on an uncaught error or a request that leaves the site.
+// The page as a user meets it. Every test also fails on an uncaught error, a breach of the content security
+// policy or a request that leaves the site.
 
 import { readFile } from "node:fs/promises";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Locator, type Page } from "@playwright/test";
+
+/** What has gone wrong in the running test, in any of its browser contexts. */
+export const faults: string[] = [];
+const watched = new WeakSet<BrowserContext>();
+
+async function watch(context: BrowserContext): Promise<void> {
+  if (watched.has(context)) return;
+  watched.add(context);
+  const site = `${base.info().project.use.baseURL}`;
+  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
+  await context.addInitScript(() =>
+    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
+      throw new Error(`${effectiveDirective} forbids ${blockedURI}`);
+    }),
+  );
+}
 
 export class Playground {
   constructor(readonly page: Page) {}
@@ -54,6 +72,7 @@ export class Playground {
   }
 
   async open(address = "./"): Promise<void> {
+    await watch(this.page.context());
     await this.page.goto(address);
     await expect(this.position).toBeVisible();
     // The editor is fetched once the pointer moves.
@@ -150,10 +169,8 @@ export class Playground {
 }
 
 export const test = base.extend<{ app: Playground }>({
-  app: async ({ page, context, baseURL }, use) => {
-    const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
-    context.on("request", (request) => request.url().startsWith(`${baseURL}`) || faults.push(request.url()));
+  app: async ({ page }, use) => {
+    faults.length = 0;
     const app = new Playground(page);
     await app.open();
     await use(app);

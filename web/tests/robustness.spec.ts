@@ -1,4 +1,4 @@
-import { expect, test } from "./playground";
+import { expect, faults, test } from "./playground";
 import { chain, DIAMOND } from "./programs";
 
 test("100,000 instructions can be stepped, with only the visible part drawn", async ({ app, page }) => {
@@ -85,4 +85,26 @@ test("a draft that does not fit in storage is reported, and kept until the tab c
   await page.close({ runBeforeUnload: true });
   expect((await question).type()).toBe("beforeunload");
   await (await question).dismiss();
+});
+
+test("the policy stops injected scripts, styles and requests, and the tests notice", async ({ app, page }) => {
+  await page.evaluate(async () => {
+    const inject = (tag: string, textContent: string) =>
+      document.head.append(Object.assign(document.createElement(tag), { textContent }));
+    inject("script", "document.title = 'changed'");
+    inject("style", "body { display: none }");
+    setTimeout("document.title = 'changed'");
+    await fetch("data:,elsewhere").catch(() => {});
+  });
+  await expect
+    .poll(() => faults.toSorted())
+    .toEqual([
+      "connect-src forbids data",
+      "script-src forbids eval",
+      "script-src-elem forbids inline",
+      "style-src-elem forbids inline",
+    ]);
+  faults.length = 0;
+  await expect(page).toHaveTitle(/Passwalk/);
+  await expect(app.editor).toBeVisible();
 });

@@ -38,6 +38,7 @@ test("an endless run does not hold up stepping, and can be stopped", async ({ ap
   await app.button("Next").click();
   await app.expectStep(2);
   await expect(app.verdict).toContainText("Running");
+  await expect(app.pane("Run").locator(".working")).toContainText(/\d s/);
   await app.pane("Run").getByRole("button", { name: "Stop" }).click();
   await expect(app.verdict).toContainText("Not compared");
 

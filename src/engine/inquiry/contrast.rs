@@ -41,7 +41,7 @@ impl Session {
         phi: bool,
     ) -> Result<Contrast, Rejection> {
         let other =
-            &mut Session::to_run(self.source().into(), Some(self.format), pipeline, PASSES, arguments)?;
+            &mut Session::to_run(self.source().into(), Some(self.format), pipeline, PASSES, arguments, None)?;
         let rewrites = [&*self, &*other].map(|session| -> Vec<u32> {
             (1..=session.steps()).filter(|&step| session.history.is_rewrite(step)).collect()
         });

@@ -7,7 +7,8 @@ use serde_json::value::RawValue;
 use super::import::{Body, Importer};
 use super::{Instruction, Literal, Signature, Word, import_refusal, scalar_type};
 
-use crate::formats::lexer::{FENCE, Parsed, is_blank};
+use crate::formats::lexer::{Parsed, check_depth};
+use crate::formats::pasted::plain_json;
 use crate::ir::*;
 
 #[derive(Deserialize)]
@@ -61,7 +62,7 @@ struct Pointer<'s> {
 }
 
 pub fn parse_json(text: &str) -> Result<Module, Vec<Diagnostic>> {
-    let text = without_paste_marks(text);
+    let text = plain_json(text);
     let reader = Reader { source: &text };
     let program: Program = reader.parse(&text).map_err(|error| vec![error])?;
     if let Some(import) = program.imports.first() {
@@ -78,24 +79,6 @@ pub fn parse_json(text: &str) -> Result<Module, Vec<Diagnostic>> {
         }
     }
     importer.finish()
-}
-
-/// Turns what the lexer skips into plain spaces, byte for byte, so that spans still fit the user's text.
-fn without_paste_marks(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let (mut quoted, mut escaped, mut skipping_line) = (false, false, false);
-    for (at, letter) in text.char_indices() {
-        skipping_line |= !quoted && (letter == '#' || (letter == '`' && text[at..].starts_with(FENCE)));
-        skipping_line &= letter != '\n' && letter != '\r';
-        if skipping_line || (!quoted && !letter.is_ascii() && is_blank(letter)) {
-            plain.extend(std::iter::repeat_n(' ', letter.len_utf8()));
-        } else {
-            plain.push(letter);
-            quoted ^= letter == '"' && !escaped;
-            escaped = letter == '\\' && !escaped;
-        }
-    }
-    plain
 }
 
 struct Reader<'s> {
@@ -132,23 +115,20 @@ impl<'s> Reader<'s> {
         raws.iter().map(|raw| self.word(raw)).collect()
     }
 
-    fn ty(&self, raw: &'s RawValue, types: &mut Types, depth: usize) -> Parsed<Type> {
+    fn ty(&self, raw: &'s RawValue, types: &mut Types) -> Parsed<Type> {
         if raw.get().starts_with('"') {
             return self.word(raw).and_then(|name| scalar_type(&name.text, name.span));
         }
-        if depth == NESTING_LIMIT {
-            let message = format!("this nests deeper than the limit of {NESTING_LIMIT}");
-            return Err(Diagnostic::new(self.span(raw.get()), message));
-        }
-        let pointee = self.ty(self.parse::<Pointer>(raw.get())?.ptr, types, depth + 1)?;
+        check_depth(raw.get().matches('{').count(), self.span(raw.get()))?;
+        let pointee = self.ty(self.parse::<Pointer>(raw.get())?.ptr, types)?;
         Ok(types.intern(TypeData::Ptr(pointee)))
     }
 
     fn signature(&self, func: &Func<'s>, types: &mut Types) -> Parsed<Signature<'s>> {
         let params =
-            func.args.iter().map(|param| Ok((self.word(param.name)?, self.ty(param.r#type, types, 0)?)));
+            func.args.iter().map(|param| Ok((self.word(param.name)?, self.ty(param.r#type, types)?)));
         let params = params.collect::<Parsed<_>>()?;
-        let result = func.r#type.map(|ty| self.ty(ty, types, 0)).transpose()?;
+        let result = func.r#type.map(|ty| self.ty(ty, types)).transpose()?;
         Ok(Signature { name: self.word(func.name)?, params, result })
     }
 
@@ -179,7 +159,7 @@ impl<'s> Reader<'s> {
                 item.op.ok_or_else(|| Diagnostic::new(span, "this has neither an `op` nor a `label`"))?,
             )?,
             dest: item.dest.map(|dest| self.word(dest)).transpose()?,
-            ty: item.r#type.map(|ty| self.ty(ty, &mut body.build.owner.module.types, 0)).transpose()?,
+            ty: item.r#type.map(|ty| self.ty(ty, &mut body.build.owner.module.types)).transpose()?,
             args: self.words(&item.args)?,
             funcs: self.words(&item.funcs)?,
             labels: self.words(&item.labels)?,

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::formats::lexer::{FENCE, Parsed, is_blank, line_length, unexpected};
+use crate::formats::lexer::{Parsed, line_length, unexpected};
+use crate::formats::pasted::{fence_length, is_blank};
 use crate::ir::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,7 +163,7 @@ impl<'s> Lexer<'s> {
 fn rare_blank_length(text: &str) -> usize {
     match text.strip_prefix("/*") {
         Some(comment) => comment.find("*/").map_or(text.len(), |length| length + 4),
-        None if text.starts_with(FENCE) => line_length(text),
+        None if let Some(length) = fence_length(text) => length,
         None => text.chars().next().filter(|&first| is_blank(first)).map_or(0, char::len_utf8),
     }
 }

@@ -12,7 +12,7 @@ mod parse;
 mod syntax;
 mod types;
 
-use super::lexer::is_blank;
+use super::pasted::{is_blank, is_line_end, trimmed};
 use crate::ir::{Diagnostic, Module, Span};
 
 /// Gives IR that has its names and its stack slots, and the facts that the optimiser would get.
@@ -24,10 +24,15 @@ pub fn read(text: &str) -> Result<Module, Vec<Diagnostic>> {
 
 /// Whether it has a line that only LLVM IR could have.
 pub fn is_llvm(text: &str) -> bool {
-    const STARTS: [&str; 4] = ["; ModuleID", "source_filename = \"", "target datalayout", "target triple"];
     lines(text).any(|line| {
-        let is_function = (line.starts_with("define ") || line.starts_with("declare ")) && line.contains('@');
-        is_function || STARTS.iter().any(|start| line.starts_with(start))
+        let mut words = line.split(is_blank).filter(|word| !word.is_empty());
+        match words.next() {
+            Some("define" | "declare") => line.contains('@'),
+            Some(";") => words.next() == Some("ModuleID"),
+            Some("source_filename") => line.contains('"'),
+            Some("target") => matches!(words.next(), Some("datalayout" | "triple")),
+            _ => false,
+        }
     })
 }
 
@@ -43,7 +48,7 @@ pub fn refuse_c(text: &str) -> Option<Diagnostic> {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(|line| line.trim_matches(is_blank))
+    text.split(is_line_end).map(trimmed)
 }
 
 /// An `#include`, or a declaration that starts with a type.

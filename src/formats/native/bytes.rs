@@ -130,7 +130,7 @@ impl Parser<'_, '_> {
     /// A function's parameters, which may end in `...`.
     pub(super) fn parameters(&mut self) -> Parsed<Vec<Value>> {
         let params = self.bracketed(|parser| {
-            if !parser.lexer.rest_of_line().starts_with("...") {
+            if !parser.lexer.rest().starts_with("...") {
                 return parser.parameter().map(Some);
             }
             parser.lexer = parser.lexer.ahead(3);

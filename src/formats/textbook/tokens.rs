@@ -1,8 +1,9 @@
 //! The tokens of a figure. Every way to print an operator becomes one spelling.
 
 use super::Word;
-use crate::formats::lexer::{FENCE, Parsed, is_blank, line_length};
-use crate::ir::{Diagnostic, Span};
+use crate::formats::lexer::{Parsed, line_length};
+use crate::formats::pasted::{fence_length, is_blank, is_line_end};
+use crate::ir::{Diagnostic, Span, is_accent};
 use crate::words::shorten;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +37,8 @@ fn symbol(text: &str) -> Option<(Token, usize)> {
 #[derive(Clone, Copy)]
 pub struct Tokens<'s> {
     source: &'s str,
+    /// How many bytes follow the last `*/`, so that no comment looks for its end in vain.
+    tail: usize,
     pub token: Token,
     pub span: Span,
     pub previous: Span,
@@ -43,7 +46,9 @@ pub struct Tokens<'s> {
 
 impl<'s> Tokens<'s> {
     pub fn new(source: &'s str) -> Self {
-        let mut tokens = Self { source, token: Token::End, span: Span::default(), previous: Span::default() };
+        let tail = source.rsplit_once("*/").map_or(source, |(_, tail)| tail).len();
+        let mut tokens =
+            Self { source, tail, token: Token::End, span: Span::default(), previous: Span::default() };
         tokens.advance();
         tokens
     }
@@ -54,7 +59,7 @@ impl<'s> Tokens<'s> {
 
     /// Moves on, and returns the word that it leaves.
     pub fn advance(&mut self) -> Word<'s> {
-        let rest = skip_blanks(&self.source[self.span.end as usize..]);
+        let rest = skip_blanks(&self.source[self.span.end as usize..], self.tail);
         let (start, (token, length)) = (self.source.len() - rest.len(), next_token(rest));
         (self.previous, self.token, self.span) = (self.span, token, Span::new(start..start + length));
         self.word(self.previous)
@@ -112,14 +117,16 @@ impl<'s> Tokens<'s> {
     }
 }
 
-fn skip_blanks(mut text: &str) -> &str {
+fn skip_blanks(mut text: &str, tail: usize) -> &str {
     loop {
-        text = text.trim_start_matches(|next| is_blank(next) && next != '\n' && next != '\r');
-        if ["#", "//", FENCE].iter().any(|start| text.starts_with(start)) {
+        text = text.trim_start_matches(|next| is_blank(next) && !is_line_end(next));
+        if text.starts_with('#') || text.starts_with("//") {
             text = &text[line_length(text)..];
+        } else if let Some(length) = fence_length(text) {
+            text = &text[length..];
         } else if let Some(comment) = text.strip_prefix("/*") {
-            let Some((_, after)) = comment.split_once("*/") else { return &text[line_length(text)..] };
-            text = after;
+            let end = (comment.len() > tail).then(|| comment.split_once("*/")).flatten();
+            text = end.map_or_else(|| &text[line_length(text)..], |(_, after)| after);
         } else {
             return text;
         }
@@ -142,9 +149,10 @@ fn next_token(text: &str) -> (Token, usize) {
         None => (Token::End, 0),
         Some('\n' | '\r') => (Token::Newline, 1),
         Some('0'..='9') => (Token::Number, word(|next| next.is_ascii_alphanumeric())),
-        Some(first) if first.is_alphabetic() || first == '_' => {
-            (Token::Name, word(|next| next.is_alphanumeric() || matches!(next, '_' | '\'' | '’' | '′')))
-        }
+        Some(first) if first.is_alphabetic() || first == '_' => (
+            Token::Name,
+            word(|next| next.is_alphanumeric() || is_accent(next) || matches!(next, '_' | '\'' | '’' | '′')),
+        ),
         Some(first) => symbol(text).unwrap_or((Token::Stray, first.len_utf8())),
     }
 }

@@ -9,6 +9,7 @@ import { editSource, openings } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { problems } from "../state/tracing";
 import { source } from "../state/workspace";
+import "./adoptStyles";
 import type { Spot } from "./handle";
 import { colouring, highlight } from "./highlight";
 import { pointedMark } from "./pointed";

@@ -1,8 +1,9 @@
 // A worker that can be stopped at any moment, and is replaced when it is next needed.
 
+import { signal } from "@preact/signals";
 import { type Remote, wrap } from "comlink";
 import wasmAddress from "../../pkg/passwalk_bg.wasm?url";
-import type { Engine } from "./worker";
+import type { Engine, Progress } from "./worker";
 
 const PATIENCE_SECONDS = 120;
 
@@ -18,6 +19,8 @@ interface Life {
 }
 
 export class Thread {
+  /** The pass that its worker is in. Any answer clears it. */
+  readonly progress = signal<Progress | undefined>();
   #life: Life | undefined;
 
   get busy(): boolean {
@@ -52,6 +55,7 @@ export class Thread {
     if (!this.#life) return;
     const { worker, waiting } = this.#life;
     this.#life = undefined;
+    this.progress.value = undefined;
     worker.terminate();
     for (const reject of waiting) reject(reason);
     waiting.clear();
@@ -59,6 +63,7 @@ export class Thread {
 
   #start(): Life {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => (this.progress.value = data.progress);
     const engine = wrap<Engine>(worker);
     const giveUp = () => {
       compiled = undefined;

@@ -15,8 +15,24 @@ const engine = {
   encodeFile: wasm.encodeFile,
   decodeFile: wasm.decodeFile,
   readLesson: wasm.readLesson,
-  open: (...input: Parameters<typeof wasm.Session.open>) => proxy(wasm.Session.open(...input)),
+  open: (...input: Parameters<typeof wasm.Session.open>) => {
+    const [source, format, pipeline, entry] = input;
+    return proxy(wasm.Session.open(source, format, pipeline, entry, progressReporter()));
+  },
 };
+
+export interface Progress {
+  pass: string;
+  rewrites: number;
+}
+
+/** Nested repeats can start a million passes, so after the first ones it reports only a sample. */
+function progressReporter(): (pass: string, rewrites: number) => void {
+  let started = 0;
+  return (pass, rewrites) => {
+    if (++started < 1000 || started % 997 === 0) postMessage({ progress: { pass, rewrites } });
+  };
+}
 
 export type Engine = typeof engine;
 

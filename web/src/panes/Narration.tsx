@@ -16,7 +16,7 @@ import { veiled } from "../state/modes";
 import { showPane } from "../state/panes";
 import { type Scene, scene } from "../state/scene";
 import { showFunction } from "../state/stepping";
-import { failure, rejection, stopTracing, traceAgain, tracing } from "../state/tracing";
+import { failure, progress, rejection, stopTracing, traceAgain, tracing } from "../state/tracing";
 import { changeShow } from "../state/workspace";
 import { Feedback } from "../teach/Prediction";
 import { Remedies } from "./Remedies";
@@ -42,7 +42,7 @@ export function Narration(): JSX.Element {
         {shown && <Position scene={shown} />}
         {tracing.value && (
           <span class="working">
-            Working… <Action onClick={stopTracing}>Stop</Action>
+            Working… <Progress /> <Action onClick={stopTracing}>Stop</Action>
           </span>
         )}
       </div>
@@ -52,6 +52,12 @@ export function Narration(): JSX.Element {
       </p>
     </section>
   );
+}
+
+/** It changes too often to be read aloud. */
+function Progress(): JSX.Element {
+  const now = progress.value;
+  return <span aria-hidden="true">{now && `${now.pass}, after ${counted(now.rewrites, "rewrite")}`}</span>;
 }
 
 export function Stepper(): JSX.Element {

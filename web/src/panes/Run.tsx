@@ -1,6 +1,8 @@
 // The input and this step, run on the same arguments.
 
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import type { RunReport, RunView } from "../engine/types";
 import { digits } from "../lib/numbers";
 import { Action } from "../shell/Action";
@@ -90,7 +92,7 @@ export function Run(): JSX.Element {
           </p>
         ) : (
           <p class="working">
-            Running… <Action onClick={stopRunning}>Stop</Action>
+            Running… <Seconds /> <Action onClick={stopRunning}>Stop</Action>
           </p>
         )}
         <p class="run-tools">
@@ -108,6 +110,16 @@ export function Run(): JSX.Element {
       <Output title="This step" run={steadyReport.value?.now} />
     </section>
   );
+}
+
+/** How far a run will go is not known, so its progress is the time that it has taken. */
+function Seconds(): JSX.Element {
+  const seconds = useSignal(0);
+  useEffect(() => {
+    const timer = setInterval(() => seconds.value++, 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return <>{seconds.value > 0 && `${seconds.value} s`}</>;
 }
 
 export function Output({ title, run }: { title: string; run: RunView | undefined }): JSX.Element {

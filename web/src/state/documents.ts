@@ -6,6 +6,7 @@ import { tools } from "../engine/thread";
 import type { Workspace } from "../engine/types";
 import { download } from "../lib/download";
 import { digits } from "../lib/numbers";
+import { opening } from "../lib/opening";
 import { catalog } from "./catalog";
 import { type Draft, drafts, findDraft, isWorkspace, newDraftId, refreshDrafts, saveDraft } from "./drafts";
 import { EXAMPLES, type Example, workspaceOf } from "./examples";
@@ -87,24 +88,26 @@ export function openDraft({ id }: Draft): void {
 export async function readProgram(file: File, times = 1): Promise<string> {
   const limit = (catalog.value?.source_limit ?? 0) * times;
   if (file.size > limit) throw new Error(`${file.name} is larger than the limit of ${digits(limit)} bytes.`);
-  return file.text();
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
 }
 
 export async function openFile(file: File): Promise<void> {
-  const isWorkspaceFile = /^\s*\{\s*"passwalk"/.test(await file.slice(0, 100).text());
   // A workspace holds its text with escapes.
-  const text = await readProgram(file, isWorkspaceFile ? 2 : 1);
+  const text = await readProgram(file, isSavedWorkspace(await file.slice(0, 200).text()) ? 2 : 1);
+  if (isDocument(text)) return openDocument(text, file.name);
   const format = await tools.ask((engine) => engine.formatOfFile(file.name));
-  const from: Origin = { kind: "file", title: file.name };
-  if (isWorkspaceFile) return open(from, await tools.ask((engine) => engine.decodeFile(text)));
-  if (isLesson(text)) return openLesson(text);
   leaveGallery();
-  open(from, withProgram(text, format), 1);
+  open({ kind: "file", title: file.name }, withProgram(text, format), 1);
 }
 
 /** Starts a new draft with a text that was pasted outside the editor. */
 export async function openText(text: string, start = 1): Promise<void> {
-  if (isLesson(text)) return openLesson(text);
+  if (isDocument(text)) return openDocument(text);
   leaveGallery();
   open({ kind: "draft", id: newDraftId() }, withProgram(text), start);
 }
@@ -120,7 +123,7 @@ export function editSource(text: string, replaced: boolean): void {
     source.value = text;
     if (origin.value?.kind !== "draft") origin.value = { kind: "draft", id: newDraftId() };
   });
-  if (replaced && isLesson(text)) openLesson(text).catch(reportFailure);
+  if (replaced && isDocument(text)) openDocument(text).catch(reportFailure);
 }
 
 export function forgetWayBack(): void {
@@ -136,6 +139,20 @@ export function keepSaving(): void {
   addEventListener("pagehide", save);
   addEventListener("beforeunload", warnOfLoss);
   addEventListener("storage", yieldToOtherTab);
+}
+
+function isSavedWorkspace(text: string): boolean {
+  return /^\{\s*"passwalk"/.test(opening(text));
+}
+
+/** It holds more than a program. */
+function isDocument(text: string): boolean {
+  return isLesson(text) || isSavedWorkspace(text);
+}
+
+async function openDocument(text: string, title = "Pasted workspace"): Promise<void> {
+  if (isLesson(text)) await openLesson(text);
+  else open({ kind: "file", title }, await tools.ask((engine) => engine.decodeFile(text)));
 }
 
 async function openLink(): Promise<void> {
@@ -222,11 +239,11 @@ function yieldToOtherTab(): void {
 
 /** Once the address no longer describes the page, a reload must not go back to it. */
 function keepInAddressUntilChanged(): void {
-  const opening = openings.value;
+  const opened = openings.value;
   const linked = [source.value, pipeline.value, programArguments.value];
   const stop = effect(() => {
     if ([source.value, pipeline.value, programArguments.value].every((part, i) => part === linked[i])) return;
-    if (openings.peek() === opening) clearAddress();
+    if (openings.peek() === opened) clearAddress();
     stop();
   });
 }

@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { tools } from "../engine/thread";
 import type { Bookmark, Lesson } from "../engine/types";
+import { opening } from "../lib/opening";
 import { veiled } from "./modes";
 import { openInputs } from "./panes";
 import { scene } from "./scene";
@@ -26,7 +27,7 @@ export const onPageStep = computed(() => {
 });
 
 export function isLesson(text: string): boolean {
-  return /^\s*passwalk lesson\b/.test(text);
+  return /^passwalk\slesson\b/.test(opening(text));
 }
 
 /** `key` is the name of one of the page's own lessons, or else the text of one. */

@@ -29,6 +29,7 @@ const input = computed(() => ({
 const answered = signal<Input | undefined>();
 let opening: RemoteSession | undefined;
 
+export const { progress } = tracer;
 export const trace = signal<Trace | undefined>();
 export const rejection = signal<Rejection | undefined>();
 /** The engine crashed or was stopped, so the input may well be right. */
