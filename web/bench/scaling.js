@@ -3,6 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { freshEngine, median, printRow, processorTime } from "./measure.js";
 
 const FEWEST_RUNS = 5;
 // Quick work is repeated for this long, which lets V8 optimise it and steadies its median.
@@ -10,32 +11,18 @@ const PATIENCE_MS = 150;
 const SCREEN = { x: 0, y: 0, width: 1200, height: 900 };
 const SHOW = { remarks: false, analyses: false };
 
-const compiled = new WebAssembly.Module(readFileSync(new URL("../pkg/passwalk_bg.wasm", import.meta.url)));
-let instances = 0;
-
-/** Wasm memory never shrinks, so the size of a fresh instance's is the peak of what it has done. */
-async function freshEngine() {
-  const engine = await import(`../pkg/passwalk.js?${instances++}`);
-  return { engine, memory: engine.initSync({ module: compiled }).memory };
-}
-
 /** The median processor time of `work`, after a warm-up. `prepare` runs before it, and is not counted. */
 function measure({ work, prepare }) {
   const sample = (fewest) => {
     const times = [];
     for (const end = performance.now() + PATIENCE_MS; times.length < fewest || performance.now() < end; ) {
       prepare?.();
-      const start = process.cpuUsage();
-      const session = work();
-      const { user, system } = process.cpuUsage(start);
-      times.push((user + system) / 1000);
-      session?.free?.();
+      times.push(processorTime(work));
     }
-    return times.sort((a, b) => a - b);
+    return times;
   };
   sample(1);
-  const times = sample(FEWEST_RUNS);
-  return times[times.length >> 1];
+  return median(sample(FEWEST_RUNS));
 }
 
 /** Each row takes a function that opens the program with a pipeline, and gives what to measure. */
@@ -87,7 +74,6 @@ function draw(session, view) {
 
 const figure = (number) => number.toFixed(number < 1 ? 3 : 1);
 const growth = (figures) => figures.slice(1).map((next, index) => (next / figures[index]).toFixed(1));
-const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 const read = (file) => readFileSync(join(process.argv[2], file), "utf8");
 
 for (const { title, format, sizes, files } of JSON.parse(read("index.json"))) {

@@ -86,6 +86,8 @@ pub struct Attributes {
     pub flags: Flags,
     /// The type of a `byval` pointer's target.
     pub by_value: Option<Ty>,
+    /// 0 if none is given.
+    pub align: u64,
     /// `#0`
     pub groups: Vec<u32>,
 }

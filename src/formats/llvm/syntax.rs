@@ -75,6 +75,7 @@ pub enum Term<'s> {
     Float(f64),
     /// Also `null`, `undef` and `poison`.
     Zero,
+    /// A string, or a number of a type that we do not have.
     Bytes(Vec<u8>),
     Aggregate(Vec<Typed<'s>>),
     Expression(Box<Instruction<'s>>),
@@ -113,8 +114,8 @@ pub struct Instruction<'s> {
 pub struct Rare<'s> {
     /// Of an `extractvalue` or an `insertvalue`.
     pub indices: Vec<u64>,
-    /// The operands that point to a struct that is passed by value, with its type.
-    pub by_value: Vec<(usize, Ty)>,
+    /// The operands that point to a struct that is passed by value, with its type and alignment.
+    pub by_value: Vec<(usize, Ty, u64)>,
     /// The operands of a call's bundles.
     pub bundled: Vec<Typed<'s>>,
 }
@@ -222,8 +223,9 @@ impl<'s> Instruction<'s> {
         self.rare.as_ref().map_or(&[], |rare| &rare.indices)
     }
 
-    pub fn by_value(&self, operand: usize) -> Option<Ty> {
-        Some(self.rare.as_ref()?.by_value.iter().find(|found| found.0 == operand)?.1)
+    pub fn by_value(&self, operand: usize) -> Option<(Ty, u64)> {
+        let &(_, ty, align) = self.rare.as_ref()?.by_value.iter().find(|found| found.0 == operand)?;
+        Some((ty, align))
     }
 
     /// Those of its bundles too.

@@ -79,8 +79,11 @@ pub fn find(module: &Module, id: Func) -> Option<Builtin> {
     if func.param_types().next().is_some_and(Type::is_float) {
         return maths::find(name).or_else(|| maths::find(name.strip_suffix('f')?));
     }
-    let plain =
-        [stdio::find, strings::find, stdlib::find, intrinsics::find].iter().find_map(|find| find(name));
+    // A fortified function, such as `__strcpy_chk`, also gets the size of its target. Every access is checked here.
+    let unchecked = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk")).unwrap_or(name);
+    let plain = stdio::find(name).or_else(|| {
+        [strings::find, stdlib::find, intrinsics::find].iter().find_map(|find| find(unchecked))
+    });
     Some(match name {
         _ if let Some(function) = plain => Builtin::Plain(function),
         "qsort" => Builtin::Sort,

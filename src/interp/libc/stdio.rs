@@ -20,6 +20,8 @@ struct Stream {
     position: usize,
     appends: bool,
     at_end: bool,
+    /// Where `ungetc` put another byte, and what a seek brings back there.
+    displaced: Option<(usize, u8)>,
 }
 
 #[derive(Default)]
@@ -103,6 +105,14 @@ pub fn find(name: &str) -> Option<Function> {
         "vsprintf" => |c| c.print_into(u64::MAX, 1, c.va_list(2)),
         "snprintf" => |c| c.print_into(c.arg(1), 2, c.args_from(3)),
         "vsnprintf" => |c| c.print_into(c.arg(1), 2, c.va_list(3)),
+        "__printf_chk" => |c| c.print(c.standard(STDOUT), 1, c.args_from(2)),
+        "__fprintf_chk" => |c| c.print(c.arg(0), 2, c.args_from(3)),
+        "__sprintf_chk" => |c| c.print_into(u64::MAX, 3, c.args_from(4)),
+        "__snprintf_chk" => |c| c.print_into(c.arg(1), 4, c.args_from(5)),
+        "__vsnprintf_chk" => |c| c.print_into(c.arg(1), 4, c.va_list(5)),
+        "dprintf" => |c| c.print(c.standard(c.arg(0) as usize), 1, c.args_from(2)),
+        "asprintf" => |c| c.print_to_heap(c.args_from(2)),
+        "vasprintf" => |c| c.print_to_heap(c.va_list(2)),
         "putchar" => |c| c.put_char(c.standard(STDOUT)),
         "putc" | "fputc" => |c| c.put_char(c.arg(1)),
         "puts" => |c| c.text(0).and_then(|line| c.write(c.standard(STDOUT), &[&line, &b"\n"[..]].concat())),
@@ -112,6 +122,11 @@ pub fn find(name: &str) -> Option<Function> {
                 .map(|size| size / c.arg(1).max(1))
         },
         "write" => |c| c.write_from(c.standard(c.arg(0) as usize), c.arg(1), c.arg(2)),
+        "read" => |c| {
+            let read = c.read(c.standard(c.arg(0) as usize), c.arg(2), None)?;
+            c.put(c.arg(1), &read).map(|_| read.len() as u64)
+        },
+        "fileno" => |c| Ok(c.stream(c.arg(0))?.0.file as u64),
         "perror" => |c| c.print_error(),
         "getchar" => |c| c.get_char(c.standard(STDIN)),
         "getc" | "fgetc" => |c| c.get_char(c.arg(0)),
@@ -131,6 +146,13 @@ pub fn find(name: &str) -> Option<Function> {
         "sscanf" => |c| c.text(0).and_then(|input| Ok(c.scan(&input, 1, c.args_from(2))?.0)),
         "vsscanf" => |c| c.text(0).and_then(|input| Ok(c.scan(&input, 1, c.va_list(2))?.0)),
         "fopen" => |c| c.open_named(),
+        "freopen" => |c| {
+            let opened = c.open_named()?;
+            let streams = &mut c.state.files.streams;
+            let Some(stream) = streams.remove(&opened) else { return Ok(0) };
+            streams.insert(c.args.get(2).copied().unwrap_or(0), stream);
+            Ok(c.arg(2))
+        },
         "tmpfile" => |c| {
             let files = &mut c.state.files;
             files.contents.push(Vec::new());
@@ -140,8 +162,16 @@ pub fn find(name: &str) -> Option<Function> {
             c.stream(c.arg(0)).map(drop).map(|()| c.state.files.streams.remove(&c.arg(0)).map_or(EOF, |_| 0))
         },
         "remove" | "unlink" => |c| c.text(0).map(|name| c.state.files.names.remove(&name).map_or(EOF, |_| 0)),
-        "fseek" | "rewind" => |c| c.seek(),
-        "ftell" => |c| Ok(c.stream(c.arg(0))?.0.position as u64),
+        "rename" => |c| {
+            let (old, new) = (c.text(0)?, c.text(1)?);
+            let Some(file) = c.state.files.names.remove(&old) else { return Ok(EOF) };
+            c.state.files.names.insert(new, file);
+            Ok(0)
+        },
+        "fseek" | "fseeko" | "rewind" => |c| c.seek(c.arg(1), c.arg(2)),
+        "fsetpos" => |c| c.seek(c.bytes.load(Type::I64, c.arg(1))?, 0),
+        "ftell" | "ftello" => |c| c.tell(),
+        "fgetpos" => |c| c.tell().and_then(|at| c.bytes.store(Type::I64, c.arg(1), at)).map(|()| 0),
         "feof" => |c| Ok(c.stream(c.arg(0))?.0.at_end.into()),
         "clearerr" => |c| c.stream(c.arg(0)).map(|(stream, _)| take(&mut stream.at_end).into()),
         "fflush" | "ferror" | "setbuf" | "setvbuf" => |_| Ok(0),
@@ -209,6 +239,13 @@ impl Call<'_, '_> {
         Ok(text.len() as u64)
     }
 
+    fn print_to_heap(&mut self, args: Vec<u64>) -> Trapped<u64> {
+        let text = self.format(1, args)?;
+        let block = self.malloc(text.len() as u64 + 1)?;
+        self.bytes.store(Type::PTR, self.arg(0), block)?;
+        self.put(block, &text).map(|_| text.len() as u64)
+    }
+
     fn print_error(&mut self) -> Trapped<u64> {
         let (mut line, errno) =
             (if self.arg(0) == 0 { Vec::new() } else { self.text(0)? }, self.own_word("errno")?);
@@ -250,7 +287,11 @@ impl Call<'_, '_> {
         let Some(byte) = contents.get_mut(stream.position.wrapping_sub(1)).filter(|_| letter != EOF) else {
             return Ok(EOF);
         };
-        (*byte, stream.position, stream.at_end) = (letter as u8, stream.position - 1, false);
+        let held = std::mem::replace(byte, letter as u8);
+        (stream.position, stream.at_end) = (stream.position - 1, false);
+        if held != letter as u8 {
+            stream.displaced = Some((stream.position, held));
+        }
         Ok(letter % 256)
     }
 
@@ -280,13 +321,20 @@ impl Call<'_, '_> {
         }
     }
 
-    fn seek(&mut self) -> Trapped<u64> {
-        let (by, whence, limit) = (self.arg(1) as i64, self.arg(2), self.output_limit);
+    fn tell(&mut self) -> Trapped<u64> {
+        Ok(self.stream(self.arg(0))?.0.position as u64)
+    }
+
+    fn seek(&mut self, by: u64, whence: u64) -> Trapped<u64> {
+        let (by, limit) = (by as i64, self.output_limit);
         let (stream, contents) = self.stream(self.arg(0))?;
         let from = [0, stream.position, contents.len()].get(whence as usize).copied();
         let target = from.and_then(|from| from.checked_add_signed(by.try_into().ok()?));
         let Some(position) = target.filter(|&position| position <= limit) else { return Ok(EOF) };
         (stream.position, stream.at_end) = (position, false);
+        if let Some((at, byte)) = stream.displaced.take() {
+            contents[at] = byte;
+        }
         Ok(0)
     }
 }

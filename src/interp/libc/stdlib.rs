@@ -20,6 +20,7 @@ pub fn find(name: &str) -> Option<Function> {
             |c| c.malloc(c.arg(2)).and_then(|block| c.bytes.store(Type::PTR, c.arg(0), block)).map(|()| 0)
         }
         "realloc" => |c| c.realloc(c.arg(0), c.arg(1)),
+        "reallocarray" => |c| c.realloc(c.arg(0), c.arg(1).saturating_mul(c.arg(2))),
         "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => |c| c.free(c.arg(0)),
         "exit" => |c| c.exit(),
         "_exit" | "_Exit" => |c| {
@@ -60,6 +61,8 @@ pub fn find(name: &str) -> Option<Function> {
             Ok(0)
         },
         "time" => |c| if c.arg(0) == 0 { Ok(0) } else { c.bytes.store(Type::I64, c.arg(0), 0).map(|()| 0) },
+        "difftime" => |c| Ok((c.arg(0).wrapping_sub(c.arg(1)) as i64 as f64).to_bits()),
+        "nan" | "nanf" => |_| Ok(f64::NAN.to_bits()),
         "gettimeofday" => |c| c.put(c.arg(0), &[0; 16]).map(|_| 0),
         "clock_gettime" => |c| c.put(c.arg(1), &[0; 16]).map(|_| 0),
         "setlocale" => |c| c.own("locale", &|| b"C\0".into()),

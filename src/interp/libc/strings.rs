@@ -5,7 +5,7 @@ use crate::interp::Trapped;
 use crate::interp::bytes::Owner;
 use crate::ir::Type;
 
-const WIDE: usize = 4;
+const WIDE: u64 = 4;
 
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
@@ -27,13 +27,8 @@ pub fn find(name: &str) -> Option<Function> {
         },
         "strlen" => |c| Ok(c.text(0)?.len() as u64),
         "strnlen" => |c| Ok(c.text_at(c.arg(0), 1, c.arg(1))?.len() as u64),
-        "wcslen" => |c| Ok((c.text_at(c.arg(0), WIDE, u64::MAX)?.len() / WIDE) as u64),
         "strcpy" => |c| c.text(1).and_then(|text| c.put_text(c.arg(0), &text)),
         "stpcpy" => |c| c.text(1).and_then(|text| Ok(c.put_text(c.arg(0), &text)? + text.len() as u64)),
-        "wcscpy" => |c| {
-            c.text_at(c.arg(1), WIDE, u64::MAX)
-                .and_then(|text| c.copy(c.arg(0), c.arg(1), (text.len() + WIDE) as u64))
-        },
         "strncpy" => |c| {
             let text = c.text_at(c.arg(1), 1, c.arg(2))?;
             c.fill(c.arg(0), 0, c.arg(2)).and_then(|to| c.put(to, &text))
@@ -64,8 +59,31 @@ pub fn find(name: &str) -> Option<Function> {
         },
         "strtok" => |c| c.own_word("strtok").and_then(|saved| c.next_token(saved)),
         "strtok_r" => |c| c.next_token(c.arg(2)),
+        "strsep" => |c| {
+            let start = c.bytes.load(Type::PTR, c.arg(0))?;
+            if start != 0 {
+                let end = c.text(1).and_then(|set| c.span(start, &set, false))?;
+                let next = if c.bytes.read(end, 1)?[0] == 0 { 0 } else { c.put(end, &[0])? + 1 };
+                c.bytes.store(Type::PTR, c.arg(0), next)?;
+            }
+            Ok(start)
+        },
         "strdup" => |c| c.duplicate(u64::MAX),
         "strndup" => |c| c.duplicate(c.arg(1)),
+        "wcslen" => |c| Ok(c.wide_text(0, u64::MAX)?.len() as u64),
+        "wcscpy" => |c| c.copy_wide(c.arg(0)),
+        "wcscat" => |c| {
+            let end = c.arg(0) + WIDE * c.wide_text(0, u64::MAX)?.len() as u64;
+            c.copy_wide(end).map(|_| c.arg(0))
+        },
+        "wcscmp" => |c| Ok(c.wide_text(0, u64::MAX)?.cmp(&c.wide_text(1, u64::MAX)?) as i64 as u64),
+        "wcsncmp" => |c| Ok(c.wide_text(0, c.arg(2))?.cmp(&c.wide_text(1, c.arg(2))?) as i64 as u64),
+        "wcschr" => |c| {
+            let found = c.wide_text(0, u64::MAX)?.iter().chain(&[0]).position(|&code| code == c.arg(1) as u32);
+            Ok(c.within_first(found.map(|at| at * WIDE as usize)))
+        },
+        "wmemcpy" | "wmemmove" => |c| c.copy(c.arg(0), c.arg(1), c.arg(2).saturating_mul(WIDE)),
+        "isascii" => |c| Ok((c.arg(0) < 128).into()),
         "tolower" => |c| Ok(lower(c.arg(0))),
         "toupper" => |c| Ok(upper(c.arg(0))),
         // glibc's macros read these tables.
@@ -122,6 +140,17 @@ pub fn classes(letter: u64) -> u16 {
 impl Call<'_, '_> {
     fn copy(&mut self, to: u64, from: u64, size: u64) -> Trapped<u64> {
         self.put(to, &smallvec::SmallVec::<u8, 64>::from(self.bytes.read(from, size)?))
+    }
+
+    fn wide_text(&mut self, index: usize, most: u64) -> Trapped<Vec<u32>> {
+        let bytes = self.text_at(self.arg(index), WIDE as usize, most)?;
+        Ok(bytes.as_chunks().0.iter().map(|&code| u32::from_le_bytes(code)).collect())
+    }
+
+    /// From the second argument, with its zero.
+    fn copy_wide(&mut self, to: u64) -> Trapped<u64> {
+        let length = self.wide_text(1, u64::MAX)?.len() as u64;
+        self.copy(to, self.arg(1), WIDE * (length + 1))
     }
 
     fn fill(&mut self, to: u64, byte: u8, size: u64) -> Trapped<u64> {

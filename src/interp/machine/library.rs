@@ -61,8 +61,12 @@ impl<'r> Machine<'r> {
                 }
             }
             Builtin::SetJump => {
-                self.jump_points
-                    .extend(self.frames.last().map(|&caller| (first, (self.frames.len() - 1, caller))));
+                // The key is in the buffer, as programs copy those.
+                if let Some(&caller) = self.frames.last() {
+                    let key = (self.frames.len() as u64) << 32 | caller.pc as u64;
+                    call.bytes.store(Type::I64, first, key)?;
+                    self.jump_points.insert(key, (self.frames.len() - 1, caller));
+                }
                 0
             }
             Builtin::LongJump => return self.long_jump(stack, first, second).map(|frame| (frame, 0)),
@@ -98,7 +102,8 @@ impl<'r> Machine<'r> {
         let is_waiting = |&(depth, target): &(usize, Frame)| {
             self.frames.get(depth).is_some_and(|now| (now.func, now.base) == (target.func, target.base))
         };
-        let (depth, target) = (self.jump_points.get(&buffer).copied().filter(is_waiting))
+        let key = self.bytes.load(Type::I64, buffer)?;
+        let (depth, target) = (self.jump_points.get(&key).copied().filter(is_waiting))
             .ok_or_else(|| Trap::fault("this jumps to no `setjmp` whose function is still running"))?;
         while self.frames.len() > depth {
             self.release_slots();

@@ -88,7 +88,7 @@ struct Machine<'r> {
     libc: libc::State,
     /// The `qsort` that is under way at each depth of the stack.
     sorts: FxHashMap<usize, libc::Sort>,
-    /// For each `jmp_buf`, the frame that called `setjmp`, and its depth.
+    /// For each key that a `jmp_buf` may hold, the frame that called `setjmp`, and its depth.
     jump_points: FxHashMap<u64, (usize, Frame<'r>)>,
     /// The addresses of those in the inputs.
     buffers: Vec<u64>,

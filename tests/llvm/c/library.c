@@ -1,10 +1,13 @@
+#define _GNU_SOURCE
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <wchar.h>
 
 struct item { int key; char tag; };
 static int by_key(const void *a, const void *b) { return ((struct item *)a)->key - ((struct item *)b)->key; }
@@ -74,4 +77,37 @@ static void files(void) {
   if (!fopen("notes.txt", "r")) perror("notes.txt");
 }
 
-int main(void) { strings(), numbers(), sorting(), files(); }
+static void moved_files(void) {
+  FILE *file = fopen("old.txt", "w");
+  fputs("abc", file), rename("old.txt", "new.txt");
+  file = freopen("new.txt", "r", file);
+  fpos_t start;
+  fgetpos(file, &start), getc(file), ungetc('z', file), putchar(getc(file));
+  fsetpos(file, &start), putchar(getc(file));
+  printf(" %ld %d\n", (long)ftello(file), fileno(stderr));
+  fclose(file), remove("new.txt");
+}
+
+static void rarer_strings(void) {
+  char *text, small[8];
+  asprintf(&text, "%d,,%s", 3, "ab");
+  for (char *rest = text, *field; (field = strsep(&rest, ","));) printf("[%s]", field);
+  __builtin___sprintf_chk(small, 1, sizeof small, "%d", 12);
+  puts(__builtin___strcat_chk(small, text, sizeof small));
+  wchar_t wide[8];
+  wcscat(wcscpy(wide, L"ab"), L"cd");
+  printf("%ls %d %d\n", wcschr(wide, 'c'), sign(wcscmp(wide, L"ab\x100")), wcsncmp(wide, L"abx", 2));
+}
+
+/* Its neighbours can be read, though the wide members cannot. */
+struct { int before; long double real; __int128 whole; int after; } mixed = {1, -2.5L, -3, 4};
+
+static void unusual_data(void) {
+  for (volatile unsigned char *at = (void *)&mixed; at < (unsigned char *)(&mixed + 1); at++) printf("%x", *at);
+  jmp_buf buffer, saved;
+  if (setjmp(buffer)) return (void)puts(" outer");
+  memcpy(saved, buffer, sizeof buffer);
+  if (!setjmp(buffer)) longjmp(saved, 1);
+}
+
+int main(void) { strings(), numbers(), sorting(), files(), moved_files(), rarer_strings(), unusual_data(); }

@@ -134,17 +134,22 @@ impl<'u, 's> Body<'_, 'u, 's> {
                 }
             }
             (&[low, high], [_]) => {
-                let [low, high] = [low, high].map(|half| {
-                    let bits = self.compute(Op::Bitcast, &[half], Type::I32);
-                    self.compute(Op::Ucast, &[bits], Type::I64)
-                });
-                let high = self.compute(Op::Shl, &[high, bytes(32)], Type::I64);
-                let whole = self.compute(Op::Or, &[low, high], Type::I64);
+                let whole = self.join_floats(low, high);
                 self.emit(Op::Bitcast, [whole], results);
             }
             _ => return None,
         }
         Some(())
+    }
+
+    /// The one word that the halves of a `<2 x float>` share.
+    pub(super) fn join_floats(&mut self, low: Operand, high: Operand) -> Operand {
+        let [low, high] = [low, high].map(|half| {
+            let bits = self.compute(Op::Bitcast, &[half], Type::I32);
+            self.compute(Op::Ucast, &[bits], Type::I64)
+        });
+        let high = self.compute(Op::Shl, &[high, bytes(32)], Type::I64);
+        self.compute(Op::Or, &[low, high], Type::I64)
     }
 
     pub(super) fn select(&mut self, inst: &Instruction, args: &[Operand], results: &[Value]) -> Option<()> {

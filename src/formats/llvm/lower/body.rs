@@ -160,8 +160,12 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
             _ => inst.operands.first().map_or(Ty::Void, |first| first.ty),
         };
         let word = |flag: Flags, word| if inst.flags.has(flag) { word } else { "" };
-        let subject =
-            if subject == Ty::Void { String::new() } else { self.context.unit.types.spell(subject) };
+        let spell = |ty| self.context.unit.types.spell(ty);
+        let subject = match inst.opcode {
+            _ if subject == Ty::Void => String::new(),
+            Opcode::Convert => format!("{} to {}", spell(subject), spell(inst.ty)),
+            _ => spell(subject),
+        };
         let words = [
             word(Flags::VOLATILE, "volatile"),
             word(Flags::ATOMIC, "atomic"),
@@ -236,7 +240,8 @@ impl<'u, 's> Body<'_, 'u, 's> {
                 Term::Zero if matches!(text, "undef" | "poison") => Operand::Undef(part.ty),
                 _ => {
                     let result = self.temporary(part.ty);
-                    self.opaque(&format!("constant {text}"), [], &[result]);
+                    let what = format!("constant {} {text}", self.context.unit.types.spell(value.ty));
+                    self.opaque(&what, [], &[result]);
                     result.into()
                 }
             })),

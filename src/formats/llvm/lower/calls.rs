@@ -89,18 +89,14 @@ impl<'u, 's> Body<'_, 'u, 's> {
             Some(Shape::Function(signature)) => signature.params.len(),
             _ => usize::MAX,
         };
+        let mut extra = Operands::new();
         for (position, arg) in inst.operands.iter().enumerate().skip(1) {
-            let before = args.len();
-            self.append(arg, &mut args);
-            if position > fixed && args.len() == before + 2 && self.type_of(args[before]) == Type::F32 {
-                self.join_floats(&mut args);
-            }
-            if let Some(size) =
-                inst.by_value(position).filter(|_| position > fixed).and_then(|ty| self.context.size_of(ty))
-            {
-                self.spread(size, &mut args);
+            match position > fixed {
+                true => self.append_extra(arg, inst.by_value(position), &mut extra),
+                false => self.append(arg, &mut args),
             }
         }
+        args.append(&mut extra);
         match callee {
             Some(callee) => self.call_named(&callee.name, args, results),
             None => _ = self.emit(Op::CallPtr, args, results),
@@ -131,26 +127,25 @@ impl<'u, 's> Body<'_, 'u, 's> {
         }
     }
 
-    /// Replaces the last argument, which points to a struct, by the words of that.
-    fn spread(&mut self, size: u64, args: &mut Operands) {
-        let Some(address) = args.pop() else { return };
-        for start in (0..size).step_by(8) {
-            let ty = Type::int(8 * (size - start).min(8) as u32).expect("it has 1 to 8 bytes");
-            let at = self.moved(address, start);
-            let word = self.compute(Op::LoadBytes(ty), &[at], ty);
-            args.push(self.widen(Op::Ucast, word));
+    /// An argument in the `...` becomes the words that `va_arg` looks for on the stack.
+    fn append_extra(&mut self, arg: &'u Typed<'s>, by_value: Option<(Ty, u64)>, words: &mut Operands) {
+        let parts = self.operands([arg]);
+        match (&parts[..], by_value) {
+            (&[address], Some((ty, align))) if let Some(size) = self.context.size_of(ty) => {
+                let words_apart = (align.clamp(8, LARGEST_SPREAD) / 8) as usize;
+                words.resize(words.len().next_multiple_of(words_apart), bytes(0));
+                for start in (0..size).step_by(8) {
+                    let ty = Type::int(8 * (size - start).min(8) as u32).expect("it has 1 to 8 bytes");
+                    let at = self.moved(address, start);
+                    let word = self.compute(Op::LoadBytes(ty), &[at], ty);
+                    words.push(self.widen(Op::Ucast, word));
+                }
+            }
+            (&[low, high], _) if [low, high].iter().all(|&half| self.type_of(half) == Type::F32) => {
+                words.push(self.join_floats(low, high))
+            }
+            _ => words.extend(parts),
         }
-    }
-
-    /// Replaces the last two arguments, the halves of a `<2 x float>`, by the one word that they share.
-    fn join_floats(&mut self, args: &mut Operands) {
-        let mut half = || {
-            let bits = self.compute(Op::Bitcast, args.pop().as_slice(), Type::I32);
-            self.widen(Op::Ucast, bits)
-        };
-        let (high, low) = (half(), half());
-        let high = self.compute(Op::Shl, &[high, bytes(32)], Type::I64);
-        args.push(self.compute(Op::Or, &[high, low], Type::I64));
     }
 
     fn call_named(&mut self, callee: &'u str, args: impl IntoIterator<Item = Operand>, results: &[Value]) {

@@ -52,7 +52,8 @@ impl Parser<'_> {
                 attributes.flags |= Flags::NOCAPTURE.only_if(captures_none);
                 self.lexer.skip_group()?;
             }
-            "align" | "cc" if self.lexer.token == Token::Number => _ = self.lexer.advance(),
+            "align" if self.lexer.token == Token::Number => attributes.align = self.lexer.count()?,
+            "cc" if self.lexer.token == Token::Number => _ = self.lexer.advance(),
             _ if self.lexer.eat('=') => _ = self.lexer.advance(),
             _ => {
                 attributes.groups.extend(word.strip_prefix('#').and_then(|number| number.parse::<u32>().ok()))

@@ -232,8 +232,9 @@ impl<'s> Parser<'s> {
         }
         let ty = self.ty()?;
         let is_metadata = self.unit.types.shape(ty) == Some(&Shape::Word("metadata"));
-        if let Some(passed) = self.attributes(|word| is_metadata || starts_value(word))?.by_value {
-            call.rare.get_or_insert_default().by_value.push((call.operands.len(), passed));
+        let attributes = self.attributes(|word| is_metadata || starts_value(word))?;
+        if let Some(passed) = attributes.by_value {
+            call.rare.get_or_insert_default().by_value.push((call.operands.len(), passed, attributes.align));
         }
         call.operands.push(self.value(ty)?);
         Ok(())

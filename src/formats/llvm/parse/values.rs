@@ -46,8 +46,9 @@ impl<'s> Parser<'s> {
         let term = match ty {
             Ty::Int(..=64) => integer(text).map(Term::Int),
             Ty::Float | Ty::Double => float(text, ty).map(Term::Float),
-            Ty::Int(_) => Some(Term::Other),
-            _ => matches!(self.unit.types.shape(ty), Some(Shape::Word(_))).then_some(Term::Other),
+            Ty::Int(bits) => Some(wide_integer(text, bits).map_or(Term::Other, Term::Bytes)),
+            _ => matches!(self.unit.types.shape(ty), Some(Shape::Word(_)))
+                .then(|| odd_float(text).map_or(Term::Other, Term::Bytes)),
         };
         let term = term.ok_or_else(|| {
             self.lexer.unexpected(&format!("a value of type `{}`", self.unit.types.spell(ty)))
@@ -119,6 +120,21 @@ fn integer(text: &str) -> Option<i64> {
         Some(digits) => u64::from_str_radix(digits, 16).ok().map(|bits| bits as i64),
         None => text.parse().ok().or_else(|| text.parse::<u64>().ok().map(|bits| bits as i64)),
     }
+}
+
+/// Its bytes in memory, so that a static can hold it.
+fn wide_integer(text: &str, bits: u32) -> Option<Vec<u8>> {
+    let number = text.parse::<i128>().ok()? as u128 & u128::MAX >> 128u32.checked_sub(bits)?;
+    Some(number.to_le_bytes()[..bits.div_ceil(8) as usize].into())
+}
+
+/// The same for a `long double` or a float of 16 bits.
+fn odd_float(text: &str) -> Option<Vec<u8>> {
+    let (kind, digits) = text.strip_prefix("0x")?.split_at_checked(1)?;
+    let bits = u128::from_str_radix(digits, 16).ok()?;
+    // An `fp128` is written with its low half first.
+    let bits = if kind == "L" { bits.rotate_left(64) } else { bits };
+    Some(bits.to_le_bytes().get(..digits.len() / 2).filter(|_| "HRKL".contains(kind))?.into())
 }
 
 /// After `0x` come the bits of a double, even for a float. After `f0x` come those of the type itself.
