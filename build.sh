@@ -4,11 +4,14 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 usage="usage: ./build.sh [COMMAND]
-  (none)  build web/dist/ and target/release/passwalk
-  serve   build the page, serve it and print its address
-  test    run every test
-  lint    run rustfmt, clippy, Biome and tsc
-  bench   time the engine, natively and in wasm"
+  (none)   build web/dist/ and target/release/passwalk
+  page     build only web/dist/
+  serve    build the page, serve it and print its address
+  test     run every test
+  lint     run rustfmt, clippy, Biome and tsc
+  bench    time the engine and the page beside their peers
+  growth   time every pass on programs of three sizes
+  package  leave the site's archive, the npm package and the crate in dist/"
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/passwalk"
 target=wasm32-unknown-unknown
@@ -66,11 +69,41 @@ build_page() {
   npm --prefix web run --silent build
 }
 
+package() {
+  local version site npm
+  version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+  site=passwalk-site-$version npm=dist/npm
+  rm -rf dist
+  mkdir dist
+
+  cp -R web/dist "dist/$site"
+  cp LICENSE-* "dist/$site"
+  tar -czf "dist/$site.tar.gz" -C dist "$site"
+
+  cp -R web/package $npm
+  cp LICENSE-* web/pkg/passwalk{.js,.d.ts,_bg.wasm} $npm
+  (cd $npm && npm pkg set version="$version" && npm pack --silent --pack-destination .. >/dev/null)
+
+  cargo package --quiet --locked --no-verify --allow-dirty
+  cp "$built/package/passwalk-$version.crate" dist
+  rm -r "dist/$site" $npm
+  ls dist/*
+}
+
 case "${1:-build}" in
   build)
     need_rust
     build_page
     cargo build --locked --release
+    ;;
+  page)
+    need_rust
+    build_page
+    ;;
+  package)
+    need_rust
+    build_page
+    package
     ;;
   serve)
     need_rust
@@ -97,6 +130,14 @@ case "${1:-build}" in
     npm --prefix web run --silent typecheck
     ;;
   bench)
+    need_rust
+    build_page
+    cargo build --locked --release
+    for peer in llvm browser interpreter; do
+      [[ $peer != *${2:-}* ]] || node web/bench/$peer.js
+    done
+    ;;
+  growth)
     need_rust
     need_node
     build_wasm

@@ -54,7 +54,8 @@ pub enum Control {
     Reinstate,
 }
 
-/// Calls `$then!` with the operations that are hot enough for a code of their own.
+/// Calls `$then!` with the operations that are hot enough for a code of their own, and then with the
+/// comparisons that have a second code, for when a branch follows.
 macro_rules! with_hot_operations {
     ($then:ident) => {
         $then! {
@@ -64,18 +65,27 @@ macro_rules! with_hot_operations {
             ShlInt Shl I64, ShrInt Shr I64, UshrInt Ushr I64,
             Add32 Add I32, Sub32 Sub I32, Mul32 Mul I32, Shl32 Shl I32, Shr32 Shr I32, Ushr32 Ushr I32,
             AddFloat Add F64, SubFloat Sub F64, MulFloat Mul F64, DivFloat Div F64,
-            EqFloat Eq F64, LtFloat Lt F64, LeFloat Le F64, GtFloat Gt F64, GeFloat Ge F64
+            EqFloat Eq F64, LtFloat Lt F64, LeFloat Le F64, GtFloat Gt F64, GeFloat Ge F64;
+            IfEqInt EqInt Eq I64, IfNeInt NeInt Ne I64, IfLtInt LtInt Lt I64, IfLeInt LeInt Le I64,
+            IfGtInt GtInt Gt I64, IfGeInt GeInt Ge I64, IfUltInt UltInt Ult I64, IfAndInt AndInt And I64,
+            IfLtFloat LtFloat Lt F64, IfLeFloat LeFloat Le F64, IfGtFloat GtFloat Gt F64
         }
     };
 }
 pub(super) use with_hot_operations;
 
 macro_rules! define_code {
-    ($($hot:ident $op:ident $ty:ident),*) => {
+    ($($hot:ident $op:ident $ty:ident),*; $($deciding:ident $plain:ident $_op:ident $_ty:ident),*) => {
         /// A block's instructions are counted all at once, by the `cost` of the code that ends it.
         #[derive(Clone, Copy)]
         pub enum Code {
             $($hot(Regs),)*
+            $(
+                /// Also runs the `Branch` after it.
+                $deciding(Regs),
+            )*
+            /// A processor divides slowly.
+            Halve { to: Reg, from: Reg },
             /// Any other scalar operation, by its index in `Routine::operations`.
             Evaluate(u16, Regs),
             /// Keeps all but the `spare` highest bits, and fills those with the sign or with zeros.
@@ -146,6 +156,18 @@ macro_rules! define_code {
         }
 
         impl Code {
+            /// The code for when a branch on `test` follows.
+            pub fn deciding(self, test: Reg) -> Option<Code> {
+                match self {
+                    $(Code::$plain(regs) if regs.0 == test => Some(Code::$deciding(regs)),)*
+                    _ => None,
+                }
+            }
+
+            pub fn decides(self) -> bool {
+                matches!(self, $(Code::$deciding(_))|*)
+            }
+
             pub fn hot(op: Op, ty: Type, regs: Regs) -> Option<Code> {
                 // Registers are sign-extended, so these do not depend on the width.
                 let any_width = matches!(op, Op::And | Op::Or | Op::Xor) || matches!(op.info().typing, Typing::Compare(_));

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { fetchWholeOnFirstUse } from "./engine/modules";
 import { App } from "./shell/App";
 import { showTitlesOnFocus } from "./shell/focusTitles";
 import { listenForImports } from "./shell/imports";
@@ -18,6 +19,7 @@ async function start(): Promise<void> {
   keepTracing();
   keepDrawing();
   keepRunning();
+  fetchWholeOnFirstUse();
   listenForKeys();
   showTitlesOnFocus();
   if (embedded) return;

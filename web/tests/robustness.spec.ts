@@ -22,6 +22,8 @@ test("newer text cancels the work on older text", async ({ app }) => {
 });
 
 test("a crashed worker is replaced, and the text stays", async ({ app, page }) => {
+  // This leaves the starter, whose crashes only lead to the whole engine.
+  await app.pickExample("Bril with memory");
   await app.load(DIAMOND);
   const breakEngine = () => {
     TextEncoder.prototype.encodeInto = () => {

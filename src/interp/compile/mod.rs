@@ -3,6 +3,7 @@
 mod bytes;
 mod control;
 mod objects;
+mod sharing;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -31,6 +32,8 @@ pub fn compile(
     }
     let dominators = Dominators::of(func);
     let blocks: Vec<Block> = func.blocks().filter(|&block| dominators.dominates(block, block)).collect();
+    let flagged = maybe_undefined(func, &dominators);
+    let shared = (!is_watched).then(|| sharing::shared_registers(func, &module.types, &blocks, &flagged));
     let mut compiler = Compiler {
         module,
         func,
@@ -41,10 +44,11 @@ pub fn compile(
         constants: FxHashMap::default(),
         flags: FxHashMap::default(),
         registers: SecondaryMap::new(),
-        labels: vec![0; func.block_bound()],
+        shared: shared.unwrap_or_default(),
+        labels: vec![Pc::MAX; func.block_bound()],
         inst: func.terminator(func.entry()),
     };
-    compiler.lay_out_frame(&blocks, &maybe_undefined(func, &dominators));
+    compiler.lay_out_frame(&blocks, &flagged);
     for &block in &blocks {
         compiler.block(block, is_watched);
     }
@@ -67,6 +71,7 @@ struct Compiler<'f> {
     constants: FxHashMap<u64, Reg>,
     flags: FxHashMap<Value, Reg>,
     registers: SecondaryMap<Value, Option<Reg>>,
+    shared: FxHashMap<Value, Value>,
     /// Where each label is. A block's label is its id, and edges that pass arguments add more.
     labels: Vec<Pc>,
     inst: Inst,
@@ -112,6 +117,8 @@ impl Compiler<'_> {
 
     fn reg(&mut self, operand: impl Into<Operand>) -> Reg {
         let operand = operand.into();
+        let operand =
+            operand.value().and_then(|value| self.shared.get(&value)).map_or(operand, |&owner| owner.into());
         match (fixed_bits(self.func.constant(operand).map_or(operand, Operand::from)), operand.value()) {
             (Some(bits), _) => self.constants[&bits],
             (_, Some(value)) => self.registers[value].unwrap_or_else(|| {
@@ -261,6 +268,9 @@ impl Compiler<'_> {
             let spare = 64 - if signed { result } else { ty }.bits() as u8;
             return self.emit(Code::Extend { signed, spare, to: regs.0, from: regs.1 });
         }
+        if op == Op::Div && ty == Type::I64 && self.constants.get(&2) == Some(&regs.2) {
+            return self.emit(Code::Halve { to: regs.0, from: regs.1 });
+        }
         let code = Code::hot(op, ty, regs).unwrap_or_else(|| {
             let (known, operation) = (&mut self.routine.operations, (op, ty, result));
             let index = known.iter().position(|&other| other == operation).unwrap_or(known.len());
@@ -324,11 +334,24 @@ impl Compiler<'_> {
             Op::Jump | Op::Fall => {
                 self.pass_arguments(&inst.edges[0]);
                 if !falls {
-                    self.emit(Code::Jump { cost, to: inst.edges[0].to.as_u32() });
+                    self.jump(cost, inst.edges[0].to);
                 }
             }
             _ => self.branch(inst, cost),
         }
+    }
+
+    /// A jump back to a block that only tests becomes a copy of that test.
+    fn jump(&mut self, cost: u16, to: Block) {
+        let (Routine { code, origins, .. }, start) =
+            (&mut self.routine, self.labels[to.as_u32() as usize] as usize);
+        if let Some(&[compare, Code::Branch { cost: more, test, then, otherwise }, ..]) = code.get(start..)
+            && let Some(cost) = cost.checked_add(more).filter(|_| compare.decides())
+        {
+            code.extend([compare, Code::Branch { cost, test, then, otherwise }]);
+            return origins.extend_from_within(start..start + 2);
+        }
+        self.emit(Code::Jump { cost, to: to.as_u32() });
     }
 
     fn branch(&mut self, inst: &InstData, cost: u16) {
@@ -346,6 +369,9 @@ impl Compiler<'_> {
             self.emit(Code::Tag { to, object: std::mem::replace(&mut test, to) });
         }
         if inst.op == Op::Br {
+            if let Some(last) = self.routine.code.last_mut() {
+                *last = last.deciding(test).unwrap_or(*last);
+            }
             self.emit(Code::Branch { cost, test, then: labels[0], otherwise: labels[1] });
         } else {
             let (arms, otherwise) = if inst.op == Op::Case {
@@ -363,7 +389,7 @@ impl Compiler<'_> {
         for (edge, label) in inst.edges.iter().zip(labels).filter(|(edge, _)| !edge.args.is_empty()) {
             self.labels[label as usize] = self.routine.code.len() as Pc;
             self.pass_arguments(edge);
-            self.emit(Code::Jump { cost: 0, to: edge.to.as_u32() });
+            self.jump(0, edge.to);
         }
     }
 

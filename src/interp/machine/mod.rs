@@ -156,9 +156,30 @@ impl<'r> Machine<'r> {
                         attempt!(evaluate($op, $ty, $to, reg!($regs.1), reg!($regs.2)).map_err(Trap::fault))
                 };
             }
+            macro_rules! branch {
+                ($cost:expr, $test:expr, $then:expr, $otherwise:expr) => {{
+                    charge!($cost);
+                    // A jump that the processor can predict is faster here than a conditional move.
+                    if $test != 0 {
+                        pc = $then as usize;
+                    } else {
+                        std::hint::cold_path();
+                        pc = $otherwise as usize;
+                    }
+                }};
+            }
             macro_rules! dispatch {
-                ($($hot:ident $op:ident $ty:ident),*) => { match code[pc - 1] {
+                ($($hot:ident $op:ident $ty:ident),*; $($deciding:ident $_plain:ident $test:ident $of:ident),*) => { match code[pc - 1] {
                     $(Code::$hot(at) => compute!(Op::$op, Type::$ty, Type::$ty, at),)*
+                    $(Code::$deciding(at) => {
+                        compute!(Op::$test, Type::$of, Type::$of, at);
+                        let Code::Branch { cost, then, otherwise, .. } = code[pc] else { unreachable!() };
+                        pc += 1;
+                        branch!(cost, reg!(at.0), then, otherwise);
+                    })*
+                    Code::Halve { to, from } => {
+                        reg!(to) = attempt!(evaluate(Op::Div, Type::I64, Type::I64, reg!(from), 2).map_err(Trap::fault));
+                    }
                     Code::Evaluate(index, at) => {
                         let (op, ty, to) = frame.routine.operations[index as usize];
                         reg!(at.0) = attempt!(evaluate_any(op, ty, to, reg!(at.1), reg!(at.2)));
@@ -263,16 +284,7 @@ impl<'r> Machine<'r> {
                         charge!(cost);
                         pc = to as usize;
                     }
-                    Code::Branch { cost, test, then, otherwise } => {
-                        charge!(cost);
-                        // A jump that the processor can predict is faster here than a conditional move.
-                        if reg!(test) != 0 {
-                            pc = then as usize;
-                        } else {
-                            std::hint::cold_path();
-                            pc = otherwise as usize;
-                        }
-                    }
+                    Code::Branch { cost, test, then, otherwise } => branch!(cost, reg!(test), then, otherwise),
                     Code::Switch { cost, test, table, otherwise } => {
                         charge!(cost);
                         let arms = &frame.routine.tables[table as usize];

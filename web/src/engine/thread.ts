@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { type Remote, wrap } from "comlink";
-import wasmAddress from "../../pkg/passwalk_bg.wasm?url";
+import { engineModule, isOutgrown, outgrow } from "./modules";
 import type { Engine, Progress } from "./worker";
 
 const PATIENCE_SECONDS = 120;
@@ -10,11 +10,15 @@ const PATIENCE_SECONDS = 120;
 /** The answer is no longer wanted. This is not a failure. */
 export class Cancelled extends Error {}
 
+/** The starter lacks a function, so the question goes to the whole engine. */
+class Outgrown extends Error {}
+
 /** One worker, from its start to its end. */
 interface Life {
   worker: Worker;
   engine: Remote<Engine>;
   loaded: Promise<void>;
+  isStarter: boolean;
   waiting: Set<(reason: Error) => void>;
 }
 
@@ -28,8 +32,15 @@ export class Thread {
   }
 
   ask<T>(question: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
+    return this.#askOnce(question).catch((error) =>
+      error instanceof Outgrown ? this.ask(question) : Promise.reject(error),
+    );
+  }
+
+  #askOnce<T>(question: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
+    if (this.#life?.isStarter && isOutgrown) this.stop(new Outgrown());
     this.#life ??= this.#start();
-    const { engine, loaded, waiting } = this.#life;
+    const { engine, loaded, isStarter, waiting } = this.#life;
     return new Promise<T>((resolve, reject) => {
       const watchdog = setTimeout(
         () =>
@@ -40,8 +51,10 @@ export class Thread {
       loaded
         .then(() => question(engine))
         .then(resolve, (error) => {
-          if (isCrash(error) && waiting.has(reject))
-            this.stop(new Error(`The engine failed: ${error.message}.`));
+          if (isCrash(error) && waiting.has(reject)) {
+            outgrow();
+            this.stop(isStarter ? new Outgrown() : new Error(`The engine failed: ${error.message}.`));
+          }
           reject(error);
         })
         .finally(() => {
@@ -66,13 +79,11 @@ export class Thread {
     worker.onmessage = ({ data }) => (this.progress.value = data.progress);
     const engine = wrap<Engine>(worker);
     const giveUp = () => {
-      compiled = undefined;
       if (this.#life?.worker === worker) this.stop(new Error("The engine could not be loaded."));
     };
     worker.onerror = giveUp;
-    compiled ??= compile();
-    const loaded = compiled.then((module) => engine.load(module), giveUp);
-    return { worker, engine, loaded, waiting: new Set() };
+    const loaded = engineModule().then((module) => engine.load(module), giveUp);
+    return { worker, engine, loaded, isStarter: !isOutgrown, waiting: new Set() };
   }
 }
 

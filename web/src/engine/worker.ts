@@ -4,8 +4,7 @@ import { expose, proxy } from "comlink";
 import init, * as wasm from "../../pkg/passwalk";
 
 const engine = {
-  load: async (compiled: WebAssembly.Module): Promise<void> =>
-    void (await init({ module_or_path: compiled })),
+  load: async (module: WebAssembly.Module): Promise<void> => void (await init({ module_or_path: module })),
   catalog: wasm.catalog,
   parsePipeline: wasm.parsePipeline,
   pipelineText: wasm.pipelineText,

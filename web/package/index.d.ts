@@ -1,0 +1,4 @@
+/// <reference lib="dom" />
+/// <reference lib="esnext.disposable" />
+
+export * from "./passwalk.js";
