@@ -115,7 +115,9 @@ impl Session {
             &all_rust(&pipeline)?,
             passes::PASSES,
             arguments.as_deref(),
-            Some(&|pass, rewrites| progress.iter().for_each(|progress| progress.call(JsValue::NULL, pass, rewrites))),
+            Some(&|pass, rewrites| {
+                progress.iter().for_each(|progress| progress.call(JsValue::NULL, pass, rewrites))
+            }),
         ) {
             Ok(session) => Ok(Self(session)),
             Err(rejection) => Err(plain(&rejection)?.into()),

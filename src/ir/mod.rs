@@ -27,7 +27,7 @@ pub use datatypes::{Constructor, Datatype};
 pub use function::{BlockData, Def, Function, Linkage, Role, ValueData};
 pub use inst::{Const, Edge, InstData, Operand, Slot};
 pub use meaning::{ArithmeticFault, evaluate};
-pub use names::{FreshNames, Name, Names, Text, escape, is_name_part, is_name_start, quoted};
+pub use names::{FreshNames, Name, Names, Text, escape, is_accent, is_name_part, is_name_start, quoted};
 pub use nesting::NESTING_LIMIT;
 pub use ops::{Class, Effect, Member, Op, OpInfo, Typing};
 pub use places::{Hold, Path, Projection, Regions};

@@ -79,15 +79,35 @@ impl Plan {
     }
 
     /// Vetoes name their rewrites by the `lines` of the module's source.
-    pub fn run_with_vetoes(&self, module: Module, lines: &LineIndex, progress: Option<Progress>) -> (History, Vec<u32>) {
-        self.drive(module, self.stages.iter().map(|stage| Vetoes::new(&stage.vetoes, lines)).collect(), progress)
+    pub fn run_with_vetoes(
+        &self,
+        module: Module,
+        lines: &LineIndex,
+        progress: Option<Progress>,
+    ) -> (History, Vec<u32>) {
+        self.drive(
+            module,
+            self.stages.iter().map(|stage| Vetoes::new(&stage.vetoes, lines)).collect(),
+            progress,
+        )
     }
 
-    fn drive(&self, module: Module, vetoes: Vec<Option<Vetoes>>, progress: Option<Progress>) -> (History, Vec<u32>) {
+    fn drive(
+        &self,
+        module: Module,
+        vetoes: Vec<Option<Vetoes>>,
+        progress: Option<Progress>,
+    ) -> (History, Vec<u32>) {
         let count = self.stages.len();
         let last_starts = vec![LastStart::default(); count];
-        let mut driver =
-            Driver { plan: self, editor: Editor::new(module), rounds: vec![0; count], last_starts, vetoes, progress };
+        let mut driver = Driver {
+            plan: self,
+            editor: Editor::new(module),
+            rounds: vec![0; count],
+            last_starts,
+            vetoes,
+            progress,
+        };
         // A full trace is no failure: the history says that it was cut short.
         driver.sequence(0..count).ok();
         (driver.editor.finish(), driver.rounds)
@@ -148,7 +168,9 @@ impl Driver<'_> {
     fn pass(&mut self, number: usize, pass: &Pass, options: &Options) -> Flow<bool> {
         let (before, last) = (self.editor.all_rewrites(), &mut self.last_starts[number]);
         self.rounds[number] += 1;
-        if let Some(progress) = self.progress { progress(pass.name, before); }
+        if let Some(progress) = self.progress {
+            progress(pass.name, before);
+        }
         // What nothing has touched since the last round would only give the same remarks again.
         let is_new = |last: &mut Option<u32>, now: u32| last.replace(now) != Some(now);
         let work = if is_new(&mut last.on_module, before) { pass.run } else { &[] };

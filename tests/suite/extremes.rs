@@ -40,7 +40,9 @@ fn a_nest_of_1_000_loops() {
     let heads = each(0..1000, |depth| format!("  var i{depth} = 0\nh{depth}:\n"));
     let latches = each(0..1000, |outwards| {
         let depth = 999 - outwards;
-        format!("  x = add(x, 1)\n  i{depth} = add(i{depth}, 1)\n  br lt(i{depth}, n), h{depth}, e{depth}\ne{depth}:\n")
+        format!(
+            "  x = add(x, 1)\n  i{depth} = add(i{depth}, 1)\n  br lt(i{depth}, n), h{depth}, e{depth}\ne{depth}:\n"
+        )
     });
     let program = format!("# ARGS: 1\nfn main(n: i64) {{\n  var x = 0\n{heads}{latches}  print(x)\n}}");
     assert_optimised_and_drawn(&program, "1000");

@@ -61,7 +61,10 @@ fn an_error_keeps_its_place() {
             let line = unix.lines().nth(place.line as usize - 1).unwrap();
             assert!(line.chars().skip(place.column as usize - 1).collect::<String>().starts_with(culprit));
             let shown = passwalk(&["opt", "-"], &text).stderr;
-            assert!(shown.contains(&format!("<stdin>:{}:{}\n", place.line, place.column)), "{text:?}\n{shown}");
+            assert!(
+                shown.contains(&format!("<stdin>:{}:{}\n", place.line, place.column)),
+                "{text:?}\n{shown}"
+            );
         }
     }
 }

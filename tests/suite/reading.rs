@@ -4,7 +4,7 @@ use passwalk::engine::{Problem, Session};
 use passwalk::formats::SOURCE_LIMIT;
 use passwalk::ir::NESTING_LIMIT;
 
-use crate::{assert_has, output};
+use crate::{assert_has, open, output};
 
 pub const JSON: &str = r#"{"functions": [{"name": "main", "instrs": [
   {"op": "const", "dest": "m", "type": "int", "value": 36},
@@ -78,7 +78,10 @@ fn the_text_and_its_errors_have_limits() {
 #[test]
 fn marks_that_nothing_closes_are_read_in_one_sweep() {
     for mark in [r#"\""#, r"\'"] {
-        assert_has(&first_problem(&format!("fn main() {{\n{}\n}}", mark.repeat(300_000))).message, "expected");
+        assert_has(
+            &first_problem(&format!("fn main() {{\n{}\n}}", mark.repeat(300_000))).message,
+            "expected",
+        );
     }
     assert_eq!(output(&format!("print 1\n{}", "/*\n".repeat(300_000))), "1\n");
 }

@@ -78,13 +78,15 @@ impl Session {
     /// Holds a candidate against this session's input. The candidate's own `ARGS:` comment has no say.
     pub fn grade(&mut self, text: String, format: Option<Format>, arguments: Option<&[&str]>) -> Grade {
         let own = self.own_words(arguments);
-        let candidate = &mut match Session::to_run(text, format, &[], &[], own.first().map(String::as_str), None) {
-            Ok(candidate) => candidate,
-            Err(rejection) => {
-                let verdict = if rejection.unsupported { Judgement::NotCompared } else { Judgement::Invalid };
-                return Grade::without_runs(verdict, rejection.summary());
-            }
-        };
+        let candidate =
+            &mut match Session::to_run(text, format, &[], &[], own.first().map(String::as_str), None) {
+                Ok(candidate) => candidate,
+                Err(rejection) => {
+                    let verdict =
+                        if rejection.unsupported { Judgement::NotCompared } else { Judgement::Invalid };
+                    return Grade::without_runs(verdict, rejection.summary());
+                }
+            };
         candidate.limits = self.limits;
         let size = Both { original: self.size(0).into(), candidate: candidate.size(0).into() };
         let mut grade = Grade { arguments: own.join(" "), size: Some(size), ..Grade::default() };

@@ -81,9 +81,8 @@ pub fn find(module: &Module, id: Func) -> Option<Builtin> {
     }
     // A fortified function, such as `__strcpy_chk`, also gets the size of its target. Every access is checked here.
     let unchecked = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk")).unwrap_or(name);
-    let plain = stdio::find(name).or_else(|| {
-        [strings::find, stdlib::find, intrinsics::find].iter().find_map(|find| find(unchecked))
-    });
+    let plain = stdio::find(name)
+        .or_else(|| [strings::find, stdlib::find, intrinsics::find].iter().find_map(|find| find(unchecked)));
     Some(match name {
         _ if let Some(function) = plain => Builtin::Plain(function),
         "qsort" => Builtin::Sort,

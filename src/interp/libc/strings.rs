@@ -79,7 +79,8 @@ pub fn find(name: &str) -> Option<Function> {
         "wcscmp" => |c| Ok(c.wide_text(0, u64::MAX)?.cmp(&c.wide_text(1, u64::MAX)?) as i64 as u64),
         "wcsncmp" => |c| Ok(c.wide_text(0, c.arg(2))?.cmp(&c.wide_text(1, c.arg(2))?) as i64 as u64),
         "wcschr" => |c| {
-            let found = c.wide_text(0, u64::MAX)?.iter().chain(&[0]).position(|&code| code == c.arg(1) as u32);
+            let found =
+                c.wide_text(0, u64::MAX)?.iter().chain(&[0]).position(|&code| code == c.arg(1) as u32);
             Ok(c.within_first(found.map(|at| at * WIDE as usize)))
         },
         "wmemcpy" | "wmemmove" => |c| c.copy(c.arg(0), c.arg(1), c.arg(2).saturating_mul(WIDE)),

@@ -87,17 +87,6 @@ export class Thread {
   }
 }
 
-/** All workers share it, so it is fetched once, and what one has made the browser optimise is fast in all. */
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(wasmAddress);
-  // Streaming insists on this type, which some hosts do not know.
-  return response.headers.get("Content-Type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
-}
-
 /** The engine refuses with a plain `Error` or a `Rejection`. A trap or an overflow has another name. */
 function isCrash(error: unknown): error is Error {
   return error instanceof Error && error.name !== "Error";
