@@ -95,6 +95,8 @@ pub fn show_rejection(rejection: &Rejection, files: &Files, text: &str) -> Statu
 }
 
 pub fn show_problem(problem: &Problem, files: &Files, text: &str) {
+    // The renderer ends no line at a lone carriage return.
+    let text = if text.contains('\n') { text } else { &text.replace('\r', "\n") };
     let snippet = problem.place.as_ref().map(|place| {
         let (path, start) = &files.0[files.0.partition_point(|file| file.1 <= place.bytes.start) - 1];
         let span = |place: &Place| place.bytes.start - start..place.bytes.end - start;

@@ -94,7 +94,7 @@ fn a_pipeline_a_workspace_and_a_lesson_read_the_same() {
     for text in forms(&encode_file(&workspace).replace(',', ",\n ")) {
         assert_eq!(decode_file(&text).as_ref(), Ok(&workspace), "{text:?}");
     }
-    let lesson = lessons::VERSION_1.replace("way in", "way");
+    let lesson = lessons::VERSION_1.replace("\"way in\"", "way");
     let sentences = |text: &str| -> Vec<_> {
         read_lesson(text).unwrap().pages.iter().map(|page| page.check().unwrap()).collect()
     };

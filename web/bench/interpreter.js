@@ -62,7 +62,9 @@ if (corpus && judgeSource) {
   mkdirSync(join(BUILT, "tmp"), { recursive: true });
   execFileSync("rustc", ["-O", "--edition=2021", judgeSource, "-o", judge]);
   initSync({ module: readFileSync(new URL("../pkg/passwalk_bg.wasm", import.meta.url)) });
-  console.log("| Benchmark | Millions executed | Peer, ms | Native, ms | Times as fast | Wasm, ms | Of native |");
+  console.log(
+    "| Benchmark | Millions executed | Peer, ms | Native, ms | Times as fast | Wasm, ms | Of native |",
+  );
   console.log("|---|--:|--:|--:|--:|--:|--:|");
   for (const benchmark of longBenchmarks()) console.log(row(benchmark, judge));
 } else {

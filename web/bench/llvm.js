@@ -19,8 +19,7 @@ const CLANG = "-w -O0 -Xclang -disable-O0-optnone -S -emit-llvm -I/usr/include/c
 const RUNS = 11;
 const SLOW_RUNS = 3;
 
-const stb = (name) =>
-  `#define STB_${name.toUpperCase()}_IMPLEMENTATION\n#include <stb/stb_${name}.h>\n`;
+const stb = (name) => `#define STB_${name.toUpperCase()}_IMPLEMENTATION\n#include <stb/stb_${name}.h>\n`;
 const IMAGE = `#define STBI_NO_SIMD\n${stb("image")}`;
 const OTHERS =
   "image_write image_resize rect_pack truetype sprintf ds dxt perlin c_lexer hexwave herringbone_wang_tile vorbis";

@@ -15,7 +15,13 @@ const main = (argument: number, body: string) =>
 const forever = (line: string) => `fn main() {\nagain:\n  ${line}\n  jump again\n}\n`;
 
 const LARGE = {
-  "a chain of 100,000 blocks": [main(2, each(100_000, (i) => `b${i}:\n  x = add(x, n)\n`)), "200000"],
+  "a chain of 100,000 blocks": [
+    main(
+      2,
+      each(100_000, (i) => `b${i}:\n  x = add(x, n)\n`),
+    ),
+    "200000",
+  ],
   "a switch with 10,000 arms": [
     main(
       9999,
@@ -28,7 +34,10 @@ const LARGE = {
     main(
       1,
       each(1000, (i) => `  var i${999 - i} = 0\nh${999 - i}:\n`) +
-        each(1000, (i) => `  x = add(x, 1)\n  i${i} = add(i${i}, 1)\n  br lt(i${i}, n), h${i}, e${i}\ne${i}:\n`),
+        each(
+          1000,
+          (i) => `  x = add(x, 1)\n  i${i} = add(i${i}, 1)\n  br lt(i${i}, n), h${i}, e${i}\ne${i}:\n`,
+        ),
     ),
     "1000",
   ],

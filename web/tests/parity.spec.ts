@@ -29,7 +29,8 @@ function expectSameTrace(file: string, pipeline: string): void {
   const told = session.tell(1, steps).map((step, index) => JSON.stringify({ step: index + 1, ...step }));
   const printed = native("trace", file, "-p", pipeline, "--json").split("\n").filter(Boolean);
   expect(told, `${file} under ${pipeline}`).toEqual(printed);
-  if (!borrows?.errors.length) expect(session.text(steps, false), file).toBe(native("opt", file, "-p", pipeline));
+  if (!borrows?.errors.length)
+    expect(session.text(steps, false), file).toBe(native("opt", file, "-p", pipeline));
   session.free();
 }
 

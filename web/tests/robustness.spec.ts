@@ -89,7 +89,10 @@ test("a draft that does not fit in storage is reported, and kept until the tab c
   await (await question).dismiss();
 });
 
-test("the policy stops injected scripts, styles and requests, and the tests notice", async ({ app, page }) => {
+test("the policy stops injected scripts, styles and requests, and the tests notice", async ({
+  app,
+  page,
+}) => {
   await page.evaluate(async () => {
     const inject = (tag: string, textContent: string) =>
       document.head.append(Object.assign(document.createElement(tag), { textContent }));

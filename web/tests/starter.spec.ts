@@ -13,7 +13,8 @@ test("the first screen downloads at most 800 kB, gzipped", async ({ browser, bas
   await app.page.waitForLoadState("networkidle");
 
   let bytes = 0;
-  for (const address of addresses) bytes += gzipSync(await (await context.request.get(address)).body()).length;
+  for (const address of addresses)
+    bytes += gzipSync(await (await context.request.get(address)).body()).length;
   expect([...addresses].filter((address) => address.endsWith(".wasm"))).toHaveLength(1);
   expect(bytes).toBeLessThan(800_000);
   await context.close();

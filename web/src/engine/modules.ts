@@ -20,7 +20,8 @@ export function engineModule(): Promise<WebAssembly.Module> {
 /** So that the whole engine is there before it is needed. */
 export function fetchWholeOnFirstUse(): void {
   const fetchWhole = () => compile(wholeUrl).then(outgrow, () => "It is tried again when it is needed.");
-  for (const use of ["pointerdown", "keydown"]) addEventListener(use, fetchWhole, { once: true, capture: true });
+  for (const use of ["pointerdown", "keydown"])
+    addEventListener(use, fetchWhole, { once: true, capture: true });
 }
 
 function compile(url: string): Promise<WebAssembly.Module> {
