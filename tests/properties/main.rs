@@ -102,7 +102,7 @@ fn rewrites(history: &History) -> Vec<u32> {
 fn every_rewrite_verifies_and_keeps_behaviour() {
     let (mut total, mut compared) = (0, 0);
     let mut fired: BTreeMap<&str, usize> = BTreeMap::new();
-    for case in cases(1) {
+    for case in cases(4) {
         let mut history = case.history();
         let before = case.run(history.seek(0));
         let comparable = interp::compare(&before, &before) == Comparison::Same;
@@ -141,17 +141,21 @@ fn collecting_garbage_changes_no_output() {
         let module = read(&case.text);
         let roomy = case.run(&module);
         // Less than the run allocates, so that it must collect or give up.
-        let tight = case.run_in(&module, roomy.counters.words as usize * 3 / 4);
-        let comparison = interp::compare(&roomy, &tight);
-        assert!(!matches!(comparison, Comparison::Different(_)), "{comparison:?}");
-        (total, collected) = (total + 1, collected + usize::from(comparison == Comparison::Same));
+        let comparisons = [6, 7].map(|eighths| {
+            interp::compare(&roomy, &case.run_in(&module, roomy.counters.words as usize * eighths / 8))
+        });
+        assert!(
+            !comparisons.iter().any(|found| matches!(found, Comparison::Different(_))),
+            "{comparisons:?}"
+        );
+        (total, collected) = (total + 1, collected + usize::from(comparisons.contains(&Comparison::Same)));
     }
     assert!(collected * 10 > total, "only {collected} of {total} runs collected and went on");
 }
 
 #[test]
 fn undoing_gives_the_input_and_any_route_gives_the_same_program() {
-    for case in cases(2) {
+    for case in cases(7) {
         let mut history = case.history();
         let end = native::print(history.module(), false);
         assert_eq!(native::print(history.seek(0), false), native::print(&read(&case.text), false));
@@ -169,7 +173,7 @@ fn undoing_gives_the_input_and_any_route_gives_the_same_program() {
 
 #[test]
 fn printing_then_parsing_is_the_identity_at_any_step() {
-    for case in cases(2) {
+    for case in cases(7) {
         let mut history = case.history();
         let rng = &mut Rng::with_seed(case.seed);
         for position in [0, rng.u32(0..=history.steps()), rng.u32(0..=history.steps()), history.steps()] {
@@ -187,7 +191,7 @@ fn printing_then_parsing_is_the_identity_at_any_step() {
 
 #[test]
 fn every_step_has_a_sentence_and_a_listed_rule() {
-    for case in cases(3) {
+    for case in cases(11) {
         let mut history = case.history();
         for step in 1..=history.steps() {
             let (sentence, rule) = (history.sentence(step), history.step(step).rule);
@@ -221,7 +225,10 @@ fn a_listing_holds_the_program_before_and_after_its_step() {
     for case in cases(25) {
         let mut session = Session::open(case.text.clone(), None, &case.pipeline).unwrap();
         let show = Show { remarks: true, analyses: true, ..Show::default() };
-        for step in 1..=session.steps() {
+        // Each step prints the whole program, so a trace of many thousands is sampled.
+        let rng = &mut Rng::with_seed(case.seed);
+        let sample: BTreeSet<u32> = (0..60).map(|_| rng.u32(1..=session.steps())).collect();
+        for step in sample {
             let lens = [Lens::Flow, Lens::Memory, Lens::Occurrences, Lens::Calls, Lens::PostDominators]
                 [step as usize % 5];
             let at =

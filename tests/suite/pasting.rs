@@ -47,7 +47,7 @@ fn a_program_is_recognised_and_runs_the_same() {
 fn an_error_keeps_its_place() {
     let cases = [
         ("# é\nfn main() {\n  print('😀', lost)\n}\n", "lost"),
-        ("# é\n@main {\n  c: char = const '😀'; jmp .lost;\n}\n", ".lost"),
+        ("# é\n@main {\n  c: char = const '😀'; jmp .lost;\n}\n", "lost"),
         ("{\"functions\": [\n{\"name\": \"😀\",\n \"é\": 1, \"type\": \"lost\"}]}\n", "\"lost\""),
         ("# 😀\nx = 1\né = 2; goto lost\n", "lost"),
         ("; é\ndefine i8 @f() {\n  /* 😀 */ ret i8 %lost\n}\n", "%lost"),

@@ -97,10 +97,11 @@ fn home(func: &Function, inst: Inst) -> Block {
     func.block_of(inst).expect("the instruction is in a block")
 }
 
-/// A block that only its own branch enters never runs, but copies at its top would read its values too early.
+/// A block whose only edge passes its own values never runs, but copies at its top would read those too early.
 fn is_critical(func: &Function, branch: Inst, index: u32) -> bool {
-    let to = func[branch].edges[index as usize].to;
-    !func[branch].op.is_jump() && (func[to].edges_in > 1 || to == home(func, branch))
+    let Edge { to, args } = &func[branch].edges[index as usize];
+    let is_own = |arg: &Operand| arg.value().is_some_and(|value| func.defining_block(value) == Some(*to));
+    !func[branch].op.is_jump() && (func[*to].edges_in > 1 || args.iter().any(is_own))
 }
 
 /// Puts a block on an edge, after the edge's source. The block passes the edge's arguments on.
