@@ -75,9 +75,6 @@ export class Playground {
     await watch(this.page.context());
     await this.page.goto(address);
     await expect(this.position).toBeVisible();
-    // The editor is fetched once the pointer moves.
-    await this.page.mouse.move(1, 1);
-    await expect(this.page.locator(".preview")).toHaveCount(0);
   }
 
   /** Waits until the views show the text and pipeline on screen. */

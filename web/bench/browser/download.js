@@ -1,4 +1,4 @@
-// What a first visit fetches until the page is complete and idle, and what follows once the pointer moves.
+// What a first visit fetches until the page is complete and idle, and what follows the first key or click.
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -11,9 +11,8 @@ export async function download(context) {
   await page.goto("dist/index.html");
   await page.getByText("Same output").waitFor();
   await report("All that the first screen downloads");
-  await page.mouse.move(1, 1);
-  await page.locator(".cm-editor").waitFor();
-  await report("Fetched when the pointer first moves");
+  await page.keyboard.press("ArrowRight");
+  await report("Fetched after the first key or click");
 
   async function report(title) {
     await page.waitForTimeout(1000);

@@ -6,7 +6,7 @@ import { Sentence } from "../shell/Sentence";
 import { reportFailure } from "../state/notice";
 import { goToStep } from "../state/stepping";
 import { problems } from "../state/tracing";
-import { goToSource } from "./handle";
+import { goToSource } from "./editor";
 
 export function Problems(): JSX.Element | null {
   if (problems.value.length === 0) return null;

@@ -7,10 +7,10 @@ import { openFile } from "../state/documents";
 import { reportFailure } from "../state/notice";
 import { rejection, trace } from "../state/tracing";
 import { format } from "../state/workspace";
+import { editor } from "./editor";
 import { atCursor } from "./handle";
 import { Notes } from "./Notes";
 import { Problems } from "./Problems";
-import { Text } from "./Text";
 
 const FORMATS: Record<Format, string> = {
   ir: "IR",
@@ -28,7 +28,7 @@ export function Source(): JSX.Element {
         <FormatChoice />
         <OpenFile />
       </header>
-      <Text />
+      <div class="editor" ref={mountEditor} />
       <p class="at-cursor" role="status">
         {atCursor.value && <span class="meaning">{atCursor.value}</span>}
       </p>
@@ -36,6 +36,10 @@ export function Source(): JSX.Element {
       <Problems />
     </section>
   );
+}
+
+function mountEditor(parent: HTMLElement | null): void {
+  parent?.append(editor.dom);
 }
 
 function FormatChoice(): JSX.Element {

@@ -7,10 +7,10 @@ import { drawSelection, EditorView, keymap, placeholder, type ViewUpdate } from 
 import type { Place, Problem } from "../engine/types";
 import { editSource, openings } from "../state/documents";
 import { reportFailure } from "../state/notice";
+import { showPane } from "../state/panes";
 import { problems } from "../state/tracing";
 import { source } from "../state/workspace";
 import "./adoptStyles";
-import type { Spot } from "./handle";
 import { colouring, highlight } from "./highlight";
 import { pointedMark } from "./pointed";
 import { sceneMarks } from "./sceneMarks";
@@ -62,7 +62,9 @@ problems.subscribe((found) => {
 
 colouring.subscribe(() => editor.dispatch({}));
 
-export function focusAt(spot: Spot): void {
+/** To an offset in the text, or to a line of it. */
+export function goToSource(spot: { from: number } | { line: number }): void {
+  showPane("source");
   // The editor can take the focus only once its pane is drawn.
   requestAnimationFrame(() => {
     const { doc } = editor.state;

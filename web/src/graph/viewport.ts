@@ -3,7 +3,6 @@
 import { batch, signal } from "@preact/signals";
 import type { Extent, Picture, Rect } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
-import { atFirstGlance } from "../state/glance";
 import { printing } from "../state/modes";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
@@ -23,6 +22,7 @@ import {
   whole,
   zoomed,
 } from "./camera";
+import { listenForGestures } from "./gestures";
 import { LINE_HEIGHT, lineTop } from "./metrics";
 import type { GraphSource } from "./source";
 
@@ -58,9 +58,11 @@ export class Viewport {
 
   /** Returns what detaches it again. */
   attach(element: HTMLElement): () => void {
-    const stopWaiting = atFirstGlance.subscribe(
-      (waiting) => void (waiting || this.#takeGestures(element).catch(reportFailure)),
-    );
+    listenForGestures(element, this.camera, (camera) => {
+      this.#steered = true;
+      this.gliding.value = false;
+      this.#moveTo(camera);
+    });
     const observer = new ResizeObserver(() => {
       if (printing.value) return;
       const [before, width, height] = [this.#pane, element.clientWidth, element.clientHeight];
@@ -74,7 +76,6 @@ export class Viewport {
     return () => {
       observer.disconnect();
       unsubscribe();
-      stopWaiting();
     };
   }
 
@@ -106,15 +107,6 @@ export class Viewport {
   #moveTo(camera: Camera): void {
     this.camera.value = camera;
     this.#refresh();
-  }
-
-  async #takeGestures(element: HTMLElement): Promise<void> {
-    const { listenForGestures } = await import("./gestures");
-    listenForGestures(element, this.camera, (camera) => {
-      this.#steered = true;
-      this.gliding.value = false;
-      this.#moveTo(camera);
-    });
   }
 
   async #draw(): Promise<void> {

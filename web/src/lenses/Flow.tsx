@@ -1,7 +1,7 @@
 // The classes of values that can meet, the chain that joined two of them, and the datatypes that result.
 
 import type { JSX } from "preact";
-import { goToSource } from "../editor/handle";
+import { goToSource } from "../editor/editor";
 import type { Chain, FlowClass } from "../engine/types";
 import { counted, digits } from "../lib/numbers";
 import { reveal } from "../lib/reveal";

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { StepActions } from "../ask/StepActions";
-import { goToSource } from "../editor/handle";
+import { goToSource } from "../editor/editor";
 import type { Kind } from "../engine/types";
 import { lazy } from "../lib/lazy";
 import { counted, digits } from "../lib/numbers";
