@@ -1,4 +1,4 @@
-// The engine's code, compiled once for all workers. A visit begins on the starter, a third of the whole in size,
+// The engine's code, compiled once for all workers. A first visit begins on the starter, a third of the whole in size,
 // which traps where it lacks a function. `starter/build.js` makes it.
 
 import wholeUrl from "../../pkg/passwalk_bg.wasm?url";
@@ -6,8 +6,8 @@ import starterUrl from "../../pkg/starter.wasm?url";
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
-/** No new worker gets the starter. */
-export let isOutgrown = false;
+/** No new worker gets the starter. A link may need any part. */
+export let isOutgrown = location.hash !== "";
 
 export function outgrow(): void {
   isOutgrown = true;
