@@ -49,7 +49,7 @@ need_packages() {
 }
 
 need_browser() {
-  [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome ||
+  [ -n "$(node -p 'require("./web/browsers.js").chromium ?? ""')" ] ||
     (cd web && npx playwright install chromium) || fail "the page's tests need Chromium on PATH, or in \$CHROMIUM"
 }
 

@@ -7,5 +7,8 @@ const folders = (process.env.PATH ?? "").split(delimiter);
 const installed = (...names) =>
   names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 
-export const chromium = process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome");
+// The shell has no window to build, so its pages open sooner.
+export const chromium =
+  process.env.CHROMIUM ??
+  installed("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 export const firefox = process.env.FIREFOX ?? installed("firefox-esr");

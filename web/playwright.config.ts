@@ -21,6 +21,7 @@ const inFirefox: Project = {
 export default defineConfig({
   testDir: "tests",
   workers: 2,
+  fullyParallel: true,
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 15_000 },

@@ -181,18 +181,18 @@ fn passes(out: &mut impl Write, json: bool) -> Outcome {
         &catalog.repeat_options,
     );
     for (name, summary, options) in passes.chain([repeat]) {
-        writeln!(out, "{name:<20}{summary}")?;
+        writeln!(out, "{name:<22}{summary}")?;
         for option in options {
             let values = if option.choices.is_empty() { "N".into() } else { option.choices.join("|") };
             writeln!(
                 out,
-                "{:<22}{}={values} (default {}): {}",
+                "{:<24}{}={values} (default {}): {}",
                 "", option.name, option.default, option.summary
             )?;
         }
     }
     writeln!(out, "\nPresets:")?;
-    catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<20}{}", preset.name, preset.text)?))
+    catalog.presets.iter().try_for_each(|preset| Ok(writeln!(out, "{:<22}{}", preset.name, preset.text)?))
 }
 
 fn lesson(out: &mut impl Write, file: &std::path::Path) -> Outcome {

@@ -3,7 +3,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { initSync, Session } from "../pkg/passwalk.js";
+import { freshEngine } from "./measure.js";
+import { figure, median, printHead, printRow } from "./tables.js";
 
 const { PASSWALK_BRIL_CORPUS: corpus, PASSWALK_BRIL_JUDGE: judgeSource } = process.env;
 const BUILT = process.env.CARGO_TARGET_DIR ?? "target";
@@ -18,7 +19,7 @@ function medianMs(work) {
     work();
     return performance.now() - start;
   });
-  return times.sort((a, b) => a - b)[RUNS >> 1];
+  return median(times);
 }
 
 function longBenchmarks() {
@@ -36,7 +37,7 @@ function longBenchmarks() {
     .sort((a, b) => b.executed - a.executed);
 }
 
-function row({ path, executed, source, output }, judge) {
+function row({ path, executed, source, output }, judge, { Session }) {
   const words = source.match(/ARGS:(.*)/)?.[1].match(/\S+/g) ?? [];
   const checked = (run) =>
     medianMs(() => {
@@ -53,20 +54,26 @@ function row({ path, executed, source, output }, judge) {
     return now.output;
   });
   const figures = [executed / 1e6, peer, native, peer / native, wasm, wasm / native];
-  return `| ${basename(path, ".bril")} | ${figures.map((figure) => figure.toFixed(1)).join(" | ")} |`;
+  return [basename(path, ".bril"), ...figures.map(figure)];
 }
 
-console.log("### Interpreter\n");
 if (corpus && judgeSource) {
   const judge = join(BUILT, "tmp/bril_judge");
   mkdirSync(join(BUILT, "tmp"), { recursive: true });
   execFileSync("rustc", ["-O", "--edition=2021", judgeSource, "-o", judge]);
-  initSync({ module: readFileSync(new URL("../pkg/passwalk_bg.wasm", import.meta.url)) });
-  console.log(
-    "| Benchmark | Millions executed | Peer, ms | Native, ms | Times as fast | Wasm, ms | Of native |",
-  );
-  console.log("|---|--:|--:|--:|--:|--:|--:|");
-  for (const benchmark of longBenchmarks()) console.log(row(benchmark, judge));
+  const { engine } = await freshEngine();
+  printHead("Interpreter", [
+    "Benchmark",
+    "Millions executed",
+    "Peer, ms",
+    "Native, ms",
+    "Times as fast",
+    "Wasm, ms",
+    "Over native",
+  ]);
+  for (const benchmark of longBenchmarks()) printRow(row(benchmark, judge, engine));
 } else {
-  console.log("Skipped: it needs PASSWALK_BRIL_CORPUS, and the peer's source file in PASSWALK_BRIL_JUDGE.");
+  console.log(
+    "\nThe interpreter is left out: it needs PASSWALK_BRIL_CORPUS, and its peer's source in PASSWALK_BRIL_JUDGE.",
+  );
 }

@@ -4,7 +4,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { freshEngine, median, printRow, processorTime } from "./measure.js";
+import { freshEngine, processorTime } from "./measure.js";
+import { median, printRow } from "./tables.js";
 
 const TARGET = resolve(process.env.CARGO_TARGET_DIR ?? "target");
 const FOLDER = join(TARGET, "tmp/llvm-bench");
@@ -113,6 +114,7 @@ checkTools();
 mkdirSync(FOLDER, { recursive: true });
 const random = execFileSync("csmith", ["--seed", "2"], { cwd: FOLDER, encoding: "utf8" });
 const libraries = OTHERS.split(" ").map((name) => stb(name));
+console.log("\n### LLVM input\n");
 printRow(["Input", "Work", "Passwalk", "Peer", "Its figure", "Ratio"]);
 console.log("|---|---|--:|---|--:|--:|");
 await compare("stb_image.h", compile("image", IMAGE));

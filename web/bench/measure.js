@@ -19,6 +19,3 @@ export function processorTime(work) {
   session?.free?.();
   return (user + system) / 1000;
 }
-
-export const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
-export const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);

@@ -3,7 +3,8 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { freshEngine, median, printRow, processorTime } from "./measure.js";
+import { freshEngine, processorTime } from "./measure.js";
+import { figure, median, printRow } from "./tables.js";
 
 const FEWEST_RUNS = 5;
 // Quick work is repeated for this long, which lets V8 optimise it and steadies its median.
@@ -72,7 +73,6 @@ function draw(session, view) {
   ];
 }
 
-const figure = (number) => number.toFixed(number < 1 ? 3 : 1);
 const growth = (figures) => figures.slice(1).map((next, index) => (next / figures[index]).toFixed(1));
 const read = (file) => readFileSync(join(process.argv[2], file), "utf8");
 

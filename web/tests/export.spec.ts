@@ -3,7 +3,9 @@ import { BRIL, chain, HOSTILE } from "./programs";
 
 /** The texts of an SVG file, and the names of its elements. It must be well formed. */
 async function parsed(app: Playground, svg: Buffer): Promise<{ texts: string[]; tags: string[] }> {
-  return app.page.evaluate((text) => {
+  // The page's policy would forbid the file's styles.
+  await using blank = await app.page.context().newPage();
+  return await blank.evaluate((text) => {
     const all = [...new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("*")];
     const texts = all.filter(({ tagName }) => tagName === "text").map(({ textContent }) => textContent ?? "");
     return { texts, tags: [...new Set(all.map(({ tagName }) => tagName))] };

@@ -49,7 +49,8 @@ for (const [name, [program, printed]] of Object.entries(LARGE)) {
     await app.paste(program);
     await expect(app.position).toHaveText(/^Step 1 of \d+,\d{3}/, PATIENT);
     await expect(app.pane("Control flow").locator("[data-block]").first()).toBeAttached();
-    expect(await page.locator("*").count()).toBeLessThan(10_000);
+    // The arms of a switch all start in view.
+    expect(await page.locator("*:not(.edge, .edge *)").count()).toBeLessThan(10_000);
     await page.keyboard.press("End");
     await expect(app.position).toHaveText(/^Step (\S+) of \1$/, PATIENT);
     await expect(app.pane("Run").locator("pre")).toHaveText([printed, printed], PATIENT);

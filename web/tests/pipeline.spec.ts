@@ -47,7 +47,7 @@ test("a pass is added, repeated with an option, and removed", async ({ app, page
 test("an idle pass says why, and offers the pass that unlocks it", async ({ app }) => {
   const text = "fn main() {\n  var x: i64\nentry:\n  x = 1\n  x = add(x, 2)\n  print(x)\n  ret\n}\n";
   await app.load(text, "sccp");
-  await app.button("Why did sccp do nothing?").click();
+  await app.button("0 · why did sccp do nothing?").click();
   await app.button("Run ssa first").click();
   await expect(app.passNames).toHaveText(["ssa", "sccp"]);
   await expect(app.button(/rewrites? by sccp/)).toBeVisible();

@@ -53,7 +53,6 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
       style={{ transform: `translate(${x}px, ${y}px)` }}
       data-block={node.block}
       role="button"
-      aria-label={description}
       aria-pressed={node.relation.selected}
       tabindex={tabStop ? 0 : -1}
       onClick={select}

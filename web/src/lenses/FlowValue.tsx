@@ -22,7 +22,7 @@ export function FlowValue({ name, of, children }: Props): JSX.Element {
       class="flow-value"
       style={hueOfClass(of.class)}
       data-class={of.label}
-      aria-label={`${name.value}, class ${of.label}`}
+      aria-description={`class ${of.label}`}
       aria-pressed={isPicked(name)}
       onClick={() => togglePicked(name)}
     >

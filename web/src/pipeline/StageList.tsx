@@ -89,7 +89,7 @@ function StageRow({ entry }: { entry: Entry }): JSX.Element | null {
           <button
             type="button"
             class="tally idle"
-            aria-label={`Why did ${pass} do nothing?`}
+            aria-label={`0 · why did ${pass} do nothing?`}
             onClick={toggleDetails}
           >
             0 · why?
