@@ -8,7 +8,7 @@ test("lvn fills its table of values", async ({ app, page }) => {
   }
   const facts = app.pane("Facts");
   await expect(facts.getByRole("columnheader", { name: "assigned to" })).toBeVisible();
-  await expect(facts.getByRole("row").filter({ hasText: "add of 1 and 2" })).toContainText("t and u");
+  await expect(facts.getByRole("row").filter({ hasText: "add of 1, 2" })).toContainText("t, u");
 });
 
 test("what tdce keeps, it offers to dce", async ({ app, page }) => {

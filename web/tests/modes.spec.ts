@@ -69,7 +69,10 @@ test("an embed neither shows nor changes the drafts, and leaves scrolling to its
   }
   await expect(camera).toHaveAttribute("style", place ?? "");
 
-  await frame.getByRole("textbox", { name: "Source text" }).fill(BRIL);
+  const editor = frame.getByRole("textbox", { name: "Source text" });
+  // Chromium would carry the replaced text's style over in an attribute, which the policy refuses.
+  for (const key of ["ControlOrMeta+a", "Delete"]) await editor.press(key);
+  await editor.fill(BRIL);
   await expect(frame.getByLabel("Format")).toContainText("Auto: Bril");
   await expect(frame.getByText("your draft")).toHaveCount(0);
   await page.reload();

@@ -44,7 +44,7 @@ test("an error in a marred file is marked in its place", async ({ app, page }) =
 test("a marred lesson opens, and so does a pasted workspace", async ({ app, page }) => {
   await app.load(DIAMOND);
   await app.command("Export");
-  const workspace = await app.saved("Workspace");
+  const workspace = await app.saved("Workspace, to open here again as File");
   await app.button("Close").click();
   await app.pickExample("A dead cycle");
   await app.paste(`\`\`\`json\n${workspace}\`\`\``);

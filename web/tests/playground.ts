@@ -63,7 +63,8 @@ export class Playground {
   /** A value that the listing tags with its flow class. */
   value(name: string): Locator {
     return this.pane("IR")
-      .getByRole("button", { name: new RegExp(`^${name}, class`) })
+      .getByRole("button", { name })
+      .and(this.page.locator(".flow-value", { hasText: new RegExp(`^${name}$`) }))
       .first();
   }
 

@@ -28,12 +28,10 @@ test("the editor completes names and operations, and Enter still ends a line", a
   await page.keyboard.type("\nextra = su");
   await page.keyboard.press("Control+Space");
   await expect(offers).toHaveText(["sum: i64", "sub", /^summary/]);
-  await expect(async () => {
-    if ((await offers.and(page.locator("[aria-selected=true]")).count()) === 0)
-      await page.keyboard.press("ArrowDown");
-    await page.keyboard.press("Tab");
-    await expect(app.editor).toContainText("extra = sum", { timeout: 500 });
-  }).toPass();
+  await expect(page.locator(".cm-tooltip-autocomplete-disabled")).toHaveCount(0);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Tab");
+  await expect(app.editor).toContainText("extra = sum");
   await page.keyboard.type("\nprint(extra, a");
   await expect(offers.first()).toBeVisible();
   await page.keyboard.type("\n)");
@@ -57,7 +55,7 @@ test("a name's type shows under the pointer, and at the cursor", async ({ app, p
   await expect(meaning).toHaveText("ratio: f32");
 });
 
-test("the first screen fetches the engine once, and no editor, lesson, manual or other example", async ({
+test("the first screen fetches the engine once, and no lesson, manual or other example", async ({
   app,
   page,
 }) => {
@@ -76,14 +74,7 @@ test("the first screen fetches the engine once, and no editor, lesson, manual or
   await fresh.page.goto("./");
   await expect(fresh.verdict).toContainText("Same output");
   expect(fetched).toContain("tour");
-  expect(fetched.filter((name) => name === "passwalk_bg")).toHaveLength(1);
-  const later = /^(editor|gestures|manual|assist|Export|Lesson.*|ssa|ir|passes|collatz|.*-normal)$/;
+  expect(fetched.filter((name) => name === "starter")).toHaveLength(1);
+  const later = /^(passwalk_bg|manual|assist|Export|Lesson.*|ssa|ir|passes|collatz|.*-normal)$/;
   expect(fetched.filter((name) => later.test(name))).toEqual([]);
-
-  // The likeness of the editor hands the focus on, and the text stays where it is.
-  const place = () => fresh.editor.getByText("ret", { exact: true }).last().boundingBox();
-  const before = await place();
-  await fresh.editor.focus();
-  await expect(fresh.page.locator(".cm-content")).toBeFocused();
-  expect(await place()).toEqual(before);
 });

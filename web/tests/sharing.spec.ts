@@ -23,7 +23,7 @@ test("a link reopens the same state in another browser", async ({ app, page, bro
   await expect(other.editor).toContainText("picked");
   await expect(other.passNames).toHaveText(["fold", "ssa", "gvn"]);
   await expect(other.page.getByRole("checkbox", { name: "gvn" })).not.toBeChecked();
-  await expect(other.page.getByLabel("Function")).toHaveValue("main");
+  await expect(other.page.getByLabel("Function", { exact: true })).toHaveValue("main");
   await expect(other.page.getByLabel("Arguments")).toHaveValue("3");
   await expect(other.page.getByLabel("φ form")).toBeChecked();
   await expect(other.page.getByLabel("Remarks")).toBeChecked();

@@ -92,7 +92,13 @@ const followCursor = EditorView.updateListener.of(async ({ view, state, selectio
 
 export const assist: Extension = [
   // Nothing is chosen at first, so Enter still ends a line.
-  autocompletion({ override: [complete], icons: false, selectOnOpen: false, defaultKeymap: false }),
+  autocompletion({
+    override: [complete],
+    icons: false,
+    selectOnOpen: false,
+    interactionDelay: 0,
+    defaultKeymap: false,
+  }),
   Prec.highest(
     keymap.of([
       ...completionKeymap.filter(({ key }) => key !== "Escape"),

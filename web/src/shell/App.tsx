@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { Source } from "../editor/Source";
 import { classes } from "../lib/classes";
@@ -15,6 +16,7 @@ import { tool } from "../state/inquiry";
 import { bookmark } from "../state/lesson";
 import { embedded, phone } from "../state/modes";
 import { isShown, lens } from "../state/panes";
+import { scene } from "../state/scene";
 import { shares } from "../state/sizes";
 import { currentTrace, tracing } from "../state/tracing";
 import { OpenDialog } from "./dialogs";
@@ -27,12 +29,17 @@ import { Splitter } from "./Splitter";
 const LessonCard = lazy(async () => (await import("../teach/LessonCard")).LessonCard);
 const Tools = lazy(async () => (await import("../ask/Tools")).Tools);
 
+/** The views show an older text: the newer is on its way, or has an error. */
+const staleness = computed(() => {
+  if (currentTrace.value) return scene.value?.trace !== currentTrace.value && "waiting";
+  return tracing.value ? "waiting" : "stale";
+});
+
 export function App(): JSX.Element {
-  const stale = !currentTrace.value && (tracing.value ? "waiting" : "stale");
   const anyView = isShown("ir") || isShown("cfg") || isShown("side");
   const lesson = bookmark.value && <LessonCard at={bookmark.value} />;
   return (
-    <main class={classes("app", stale, lesson && "in-lesson")}>
+    <main class={classes("app", staleness.value, lesson && "in-lesson")}>
       {embedded ? <EmbedHeader /> : <Header />}
       <PaneSwitches />
       <Notices />
