@@ -18,7 +18,6 @@ const OPT = [
 // Every function is then `noinline`, so neither side inlines.
 const CLANG = "-w -O0 -Xclang -disable-O0-optnone -S -emit-llvm -I/usr/include/csmith".split(" ");
 const RUNS = 11;
-const SLOW_RUNS = 3;
 
 const stb = (name) => `#define STB_${name.toUpperCase()}_IMPLEMENTATION\n#include <stb/stb_${name}.h>\n`;
 const IMAGE = `#define STBI_NO_SIMD\n${stb("image")}`;
@@ -97,13 +96,12 @@ async function compare(title, file) {
   const traceInWasm = () => processorTime(open);
   const first = traceInWasm();
   const [warm] = sideBySide(RUNS, [traceInWasm]);
-  const changed = [...OPT, "-print-changed", file];
-  const [traced] = sideBySide(SLOW_RUNS, [() => timeCommand(changed)]);
+  // It takes seconds, so it runs once.
+  const log = join(FOLDER, "changed.txt");
+  const traced = timeCommand([...OPT, "-print-changed", file], log);
   row("Wasm, first run", first, "`opt -print-changed`", traced, "ms");
   row("Wasm", warm, "`opt -print-changed`", traced, "ms");
 
-  const log = join(FOLDER, "changed.txt");
-  timeCommand(changed, log);
   const [whole, unpassed] = [await megabytes(text, "llvm-like"), await megabytes(text, "")];
   const printed = statSync(log).size / 1e6;
   row("Memory of the trace", whole.kept - unpassed.kept, "Text of `-print-changed`", printed, "MB");
