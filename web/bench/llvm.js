@@ -25,7 +25,7 @@ const OTHERS =
   "image_write image_resize rect_pack truetype sprintf ds dxt perlin c_lexer hexwave herringbone_wang_tile vorbis";
 
 function checkTools() {
-  const runs = (program) => !spawnSync(program, ["--version"]).error;
+  const runs = (program) => !spawnSync(program, ["--version"], { cwd: FOLDER }).error;
   const packages = {
     "clang-22": runs("clang-22"),
     "llvm-22": runs("opt-22"),
@@ -108,8 +108,8 @@ async function compare(title, file) {
   row("Peak of the whole engine", whole.peak, "Text of `-print-changed`", printed, "MB");
 }
 
-checkTools();
 mkdirSync(FOLDER, { recursive: true });
+checkTools();
 const random = execFileSync("csmith", ["--seed", "2"], { cwd: FOLDER, encoding: "utf8" });
 const libraries = OTHERS.split(" ").map((name) => stb(name));
 console.log("\n### LLVM input\n");
