@@ -140,10 +140,34 @@ fn saturate(float: f64, to: Type, signed: bool) -> i128 {
 
 #[inline(always)]
 pub(super) fn reinterpret(from: Type, to: Type, bits: u64) -> u64 {
-    let raw = if from == Type::F32 { (f64::from_bits(bits) as f32).to_bits().into() } else { bits };
+    let raw = if from == Type::F32 { narrowed(bits).into() } else { bits };
     match to {
-        Type::F32 => Const::float(to, f32::from_bits(raw as u32).into()).bits,
+        Type::F32 => widened(raw as u32),
         Type::F64 => raw,
         _ => Const::int(to, raw as i64).bits,
+    }
+}
+
+/// How many more bits the fraction of an `f64` has than that of an `f32`.
+const EXTRA_FRACTION: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
+
+/// The processor would change a NaN, so its sign and fraction are moved as bits.
+#[inline(always)]
+fn widened(bits: u32) -> u64 {
+    match f32::from_bits(bits) {
+        float if float.is_nan() => {
+            u64::from(bits >> 31) << 63 | f64::INFINITY.to_bits() | u64::from(bits) << EXTRA_FRACTION
+        }
+        float => f64::from(float).to_bits(),
+    }
+}
+
+#[inline(always)]
+fn narrowed(bits: u64) -> u32 {
+    match f64::from_bits(bits) {
+        float if float.is_nan() => {
+            ((bits >> 63) as u32) << 31 | (bits >> EXTRA_FRACTION) as u32 & u32::MAX >> 1
+        }
+        float => (float as f32).to_bits(),
     }
 }

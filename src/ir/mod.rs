@@ -103,6 +103,11 @@ impl Module {
     }
 }
 
+/// The C functions that `longjmp` makes return again, along an edge that the CFG lacks.
+pub fn returns_twice(name: &str) -> bool {
+    matches!(name, "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp")
+}
+
 impl Index<Func> for Module {
     type Output = Function;
 

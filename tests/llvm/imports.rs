@@ -166,8 +166,10 @@ type Tree = BTreeMap<String, String>;
 
 fn assert_dominators_agree(name: &str, text: &str, module: &mut Module) {
     // LLVM 22 no longer reads the mark that clang 14 puts on an index into a vtable.
-    let file =
-        write_scratch(&format!("{}.ll", name.replace(' ', "_")), &text.replace(" inrange i32", " i32"));
+    let text = text.replace(" inrange i32", " i32");
+    // Nor does it know every attribute of rustc's newer LLVM.
+    let known: Vec<&str> = text.lines().filter(|line| !line.starts_with("attributes #")).collect();
+    let file = write_scratch(&format!("{}.ll", name.replace(' ', "_")), &known.join("\n"));
     let printed = tool("opt-22 -passes=print<domtree> -disable-output", &file).1;
     let trees: Vec<&str> = printed.split("DominatorTree for function: ").skip(1).collect();
     assert_eq!(trees.len(), module.funcs().count(), "{name}");

@@ -40,6 +40,12 @@ impl Origins {
                 origins.note_use(func, effects, inst, slot, operand);
             }
         }
+        // What it finds on its second return was stored after its first.
+        if let Some(call) = func.all_insts().find(|&inst| is_set_jump(module, func[inst].op)) {
+            for root in origins.origins.values().flatten().filter_map(|origin| origin.root()) {
+                origins.escapes.entry(root).or_insert(call);
+            }
+        }
         origins
     }
 
@@ -114,6 +120,11 @@ impl Origins {
             self.escapes.entry(root).or_insert(inst);
         }
     }
+}
+
+fn is_set_jump(module: &Module, op: Op) -> bool {
+    matches!(op, Op::Call(callee) if module[callee].linkage == Linkage::Extern
+        && module[callee].results == [Type::I32] && returns_twice(&module.func_name(callee)))
 }
 
 /// The value that may point where this operand does.

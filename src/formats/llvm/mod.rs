@@ -51,7 +51,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_line_end).map(trimmed)
 }
 
-/// An `#include`, or a declaration that starts with a type.
+/// An `#include`, a declaration that starts with a type, or a `main` without one.
 fn is_c(line: &str) -> bool {
     const TYPES: &str =
         "int void char long short unsigned signed float double bool static const inline typedef struct";
@@ -59,5 +59,7 @@ fn is_c(line: &str) -> bool {
     let is_type = TYPES.split(' ').any(|word| word == first) || first.ends_with("_t");
     let is_named =
         rest.trim_start_matches([' ', '*']).starts_with(|next: char| next.is_alphabetic() || next == '_');
-    first == "#include" || (is_type && is_named && rest.contains(['(', ';', '{']))
+    first == "#include"
+        || line.starts_with("main(")
+        || (is_type && is_named && rest.contains(['(', ';', '{']))
 }

@@ -87,7 +87,7 @@ pub fn find(module: &Module, id: Func) -> Option<Builtin> {
         _ if let Some(function) = plain => Builtin::Plain(function),
         "qsort" => Builtin::Sort,
         "bsearch" => Builtin::Search,
-        "setjmp" | "_setjmp" | "__sigsetjmp" => Builtin::SetJump,
+        _ if crate::ir::returns_twice(name) => Builtin::SetJump,
         "longjmp" | "_longjmp" | "siglongjmp" => Builtin::LongJump,
         "stacksave" => Builtin::SaveStack,
         "stackrestore" => Builtin::RestoreStack,

@@ -25,6 +25,11 @@ pub fn find(name: &str) -> Option<Function> {
             c.work += c.bytes.read(c.arg(0), size)?.len() as u64;
             Ok(c.within_first(found))
         },
+        "memrchr" => |c| {
+            c.work += c.arg(2);
+            let found = c.bytes.read(c.arg(0), c.arg(2))?.iter().rposition(|&byte| byte == c.arg(1) as u8);
+            Ok(c.within_first(found))
+        },
         "strlen" => |c| Ok(c.text(0)?.len() as u64),
         "strnlen" => |c| Ok(c.text_at(c.arg(0), 1, c.arg(1))?.len() as u64),
         "strcpy" => |c| c.text(1).and_then(|text| c.put_text(c.arg(0), &text)),

@@ -94,6 +94,10 @@ static void rarer_strings(void) {
   for (char *rest = text, *field; (field = strsep(&rest, ","));) printf("[%s]", field);
   __builtin___sprintf_chk(small, 1, sizeof small, "%d", 12);
   puts(__builtin___strcat_chk(small, text, sizeof small));
+  puts(memrchr("a/b/c", small[0] - 2, 4));
+  volatile union { int whole; float real; } from = {-1}, to;
+  to.real = from.real, printf("%x", to.whole);
+  from.whole = 0x7f800001, to.real = from.real, printf(" %x\n", to.whole);
   wchar_t wide[8];
   wcscat(wcscpy(wide, L"ab"), L"cd");
   printf("%ls %d %d\n", wcschr(wide, 'c'), sign(wcscmp(wide, L"ab\x100")), wcsncmp(wide, L"abx", 2));

@@ -33,7 +33,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
     }
 
     /// Also the arithmetic of floats, which has the same operations.
-    fn on_integers(&mut self, word: &str, a: Operand, b: Operand, result: Value) {
+    pub(super) fn on_integers(&mut self, word: &str, a: Operand, b: Operand, result: Value) {
         let op = match word {
             "lshr" => Some(Op::Ushr),
             "ashr" => Some(Op::Shr),

@@ -133,6 +133,10 @@ impl<'c, 'u, 's> Body<'c, 'u, 's> {
                 self.member(inst, &args, results)
             }
             _ if !self.are_modelled(&args, results) || inst.flags.has(Flags::ATOMIC) => None,
+            Opcode::Binary | Opcode::Compare | Opcode::Convert if inst.is_wide() => {
+                self.wide(inst, &args, results)
+            }
+            Opcode::Alloca | Opcode::VaArg if inst.is_wide() => None,
             Opcode::Binary | Opcode::Compare | Opcode::Unary => self.arithmetic(inst, &args, results),
             Opcode::Convert => self.convert(inst.word, &args, results),
             Opcode::Alloca => self.alloca(inst, &args, results),
@@ -225,6 +229,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
             _ if let Some(folded) = folded.filter(|&folded| self.type_of(folded) == parts[0].ty) => {
                 out.push(folded)
             }
+            Term::Bytes(bytes) if let Some(words) = wide::wide_literal(value.ty, bytes) => out.extend(words),
             Term::Aggregate(members)
                 if self.context.is_split(&mut self.builder.owner.module.types, value.ty) =>
             {

@@ -64,7 +64,9 @@ impl<'u, 's> Body<'_, 'u, 's> {
     pub(super) fn call(&mut self, inst: &'u Instruction<'s>, results: &[Value]) {
         let name = global_behind(&inst.operands[0]).map(|name| self.context.unalias(name));
         let intrinsic = name.and_then(|name| name.strip_prefix("llvm."));
-        if intrinsic.is_some_and(|intrinsic| self.intrinsic(intrinsic, inst, results).is_some()) {
+        if intrinsic
+            .is_some_and(|intrinsic| !inst.is_wide() && self.intrinsic(intrinsic, inst, results).is_some())
+        {
             return;
         }
         if self.is_opaque_call(inst, intrinsic.is_some()) {
@@ -103,7 +105,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
         }
     }
 
-    /// Inline assembly, an intrinsic on vectors, or a call with more to it than its arguments.
+    /// Inline assembly, an intrinsic on vectors or wide integers, or a call with more to it than its arguments.
     fn is_opaque_call(&mut self, inst: &Instruction, is_intrinsic: bool) -> bool {
         let types = &self.context.unit.types;
         let has_vectors =
@@ -115,7 +117,7 @@ impl<'u, 's> Body<'_, 'u, 's> {
                 || (is_variadic && !rare.by_value.iter().all(|passed| is_small(passed.1)))
         };
         matches!(inst.operands[0].term, Term::Assembly(_))
-            || (is_intrinsic && has_vectors)
+            || (is_intrinsic && (has_vectors || inst.is_wide()))
             || inst.rare.as_deref().is_some_and(is_unusual)
     }
 

@@ -10,6 +10,7 @@ mod memory;
 mod notes;
 mod parts;
 mod statics;
+mod wide;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -123,8 +124,12 @@ impl<'u, 's> Context<'u, 's> {
             _ if flags.has(Flags::LOCAL) => Linkage::Private,
             _ => Linkage::Export,
         };
-        let stays_a_call =
-            flags.has(Flags::REPLACEABLE) || (flags.has(Flags::NOINLINE) && !self.ignores_noinline(flags));
+        let calls =
+            function.blocks.iter().flat_map(|block| &block.instructions).filter(|inst| inst.opcode.is_call());
+        let mut callees = calls.filter_map(|call| constants::global_behind(&call.operands[0]));
+        let stays_a_call = callees.any(returns_twice)
+            || flags.has(Flags::REPLACEABLE)
+            || (flags.has(Flags::NOINLINE) && !self.ignores_noinline(flags));
         if stays_a_call && !function.blocks.is_empty() {
             func.role = Role::NoInline;
         }

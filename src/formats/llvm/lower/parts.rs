@@ -54,6 +54,9 @@ impl Context<'_, '_> {
     }
 
     fn split(&mut self, types: &mut Types, ty: Ty) -> Option<Parts> {
+        if let Some(parts) = wide::wide_parts(ty) {
+            return Some(parts);
+        }
         let mut parts = Parts::new();
         if ty == Ty::Void || self.unit.types.shape(ty) == Some(&Shape::Word("metadata")) {
             return Some(parts);
