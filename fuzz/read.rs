@@ -62,7 +62,7 @@ fn program(text: &str, format: Option<Format>) {
 
 fn summary(text: &str) {
     if let Some(mut session) = open(text, Some(Format::Ir), &[]) {
-        assert_readable(&session.summary(0), Format::Ir);
+        assert_readable(&(session.summary(0) + "fn uses_the_summary() {}"), Format::Ir);
     }
 }
 

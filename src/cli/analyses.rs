@@ -69,7 +69,9 @@ pub fn tables(out: &mut impl Write, session: &mut Session, table: Table, step: O
         None => session.tables(1..=session.steps(), table.into()),
     };
     if text.is_empty() {
-        eprintln!("note: no step fills a table; try `-p liveness` or `-p 'ssa(tables=on)'`");
+        eprintln!(
+            "note: no table has a row here; try `-p liveness`, `-p 'ssa(tables=on)'`, or another `--step`"
+        );
     }
     Ok(write!(out, "{text}")?)
 }

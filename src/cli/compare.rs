@@ -1,5 +1,6 @@
 //! `passwalk compare`: grades one candidate, or a folder of them.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,10 @@ pub fn compare(out: &mut impl Write, command: &Compare) -> Outcome {
             let is_twin = |other: &&PathBuf| other.with_extension("") == twin.with_extension("");
             let twin = candidates.iter().find(|other| !twin.exists() && is_twin(other)).unwrap_or(&twin);
             rows.push(row(&file, twin, grade_file(&file, twin, command)));
+        }
+        let paired: HashSet<_> = rows.iter().map(|row| Path::new(&row.candidate)).collect();
+        for stray in candidates.iter().filter(|file| !paired.contains(file.as_path())) {
+            eprintln!("note: {} has no original", stray.display());
         }
     } else {
         return Err(refuse("the original is a folder, so the candidate must be one too".into()));
@@ -106,6 +111,7 @@ fn grade(original: &mut Session, candidate: &Path, command: &Compare) -> Grade {
         command.arguments.as_ref().map(|words| words.iter().map(String::as_str).collect());
     match read(candidate) {
         Ok(text) => original.grade(text, format_of(candidate), words.as_deref()),
+        Err(_) if !candidate.exists() => Grade::without_runs(Judgement::Invalid, "it is missing".into()),
         Err(error) => Grade::without_runs(Judgement::Invalid, format!("cannot read it: {error}")),
     }
 }

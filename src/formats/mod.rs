@@ -37,6 +37,10 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn is_bril(self) -> bool {
+        matches!(self, Format::Bril | Format::BrilJson)
+    }
+
     pub fn of_file(name: &str) -> Option<Format> {
         match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
             "pw" => Some(Format::Ir),

@@ -33,11 +33,13 @@ pub struct Limits {
     pub stack: usize,
     /// In bytes.
     pub output: usize,
+    /// As in Bril, it is a fault to copy a var that nothing has assigned.
+    pub checks_copies: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { fuel: 1_000_000_000, heap: 64 << 20, stack: 32 << 20, output: 64 << 20 }
+        Self { fuel: 1_000_000_000, heap: 64 << 20, stack: 32 << 20, output: 64 << 20, checks_copies: false }
     }
 }
 

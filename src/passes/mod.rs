@@ -96,7 +96,7 @@ pub const PRESETS: &[(&str, &str)] = &[
          repeat(tail-recursion,ipcp,inline(budget=60),split-types(bool=never),prune-constructors,\
          deep-flatten,flatten-params,copy-prop,sccp,fold,gvn,dce,simplify-cfg,short-circuit,jump-thread),\
          unused-functions,inline(recursive=once),adce,rotate,\
-         repeat(copy-prop,sccp,fold,reassociate,gvn,dce,simplify-cfg,forward-loads,licm,\
+         repeat(copy-prop,sccp,fold,reassociate,gvn,dce,simplify-cfg,forward-loads,licm(speculate=off),\
          unroll(size=128,factor=1),jump-thread,rounds=8),\
          dead-stores,adce,unswitch(size=60),indvars,strength-reduce(goal=fewer),copy-prop,dce,simplify-cfg,\
          unroll(rest=off),repeat(copy-prop,fold,reassociate,gvn,forward-loads,dce,simplify-cfg,rounds=4),\

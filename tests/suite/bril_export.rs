@@ -68,7 +68,7 @@ fn a_loop_that_runs_zero_times_does_not_divide() {
 #[test]
 fn literals_that_some_tool_misreads_are_computed() {
     let text = exported(r"fn main() { print(9007199254740993, inf, nan, '\'', 'λ', '\n', '\\', 1e300) }", "");
-    for absent in ["9007199254740993", "inf", "const nan", "'''", "λ"] {
+    for absent in ["9007199254740993", "inf", "const nan", "'''"] {
         assert!(
             !text.lines().any(|line| line.contains(" const ") && line.contains(absent)),
             "{absent} in {text}"
@@ -151,4 +151,24 @@ fn what_bril_lacks_is_named_with_its_place() {
         assert_has(&ended.stderr, &format!("Bril cannot express {construct}"));
         assert_has(&ended.stderr, "<stdin>:");
     }
+}
+
+#[test]
+fn no_const_moves_into_a_long_chain_of_tests_in_a_loop() {
+    let each = |line: fn(u32) -> String| (0..12).map(line).collect::<String>();
+    let constants = each(|arm| format!("k{arm}: int = const {};", 1000 + arm));
+    let arms = each(|arm| {
+        format!("c: bool = eq i k{arm}; br c .y{arm} .n{arm}; .y{arm}: print i; jmp .next; .n{arm}:")
+    });
+    let program = format!(
+        "# ARGS: 200\n@main(n: int) {{ {constants} one: int = const 1; i: int = const 0; .head: {arms}
+        .next: i: int = add i one; c: bool = lt i n; br c .head .done; .done: }}"
+    );
+    assert!(executed(&exported(&program, "default")) <= executed(&program));
+}
+
+#[test]
+fn a_literal_that_the_input_spelled_stays_one_instruction() {
+    let program = "@main { a: char = const 'é'; b: int = const 6364136223846793005; print a b; }";
+    assert_eq!(executed(&exported(program, "max")), 3);
 }

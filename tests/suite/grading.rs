@@ -112,3 +112,12 @@ fn folders_give_a_table_and_the_worst_status() {
     assert_eq!(compare(["given/a.pw", "handed/a.bril"], &["--fuel", "1"]).status, 3);
     assert_eq!(compare(["given", "handed/a.bril"], &[]).status, 1);
 }
+
+#[test]
+fn in_bril_a_copy_of_an_unassigned_variable_is_a_new_fault() {
+    let verdict = |before: &str| {
+        let candidate = format!("@main(n: int) {{ {before} y: int = id x; print n; x: int = id n; }}");
+        open(&program("print(n)"), "").grade(candidate, None, None).verdict
+    };
+    assert_eq!([verdict(""), verdict("x: int = undef;")], [Judgement::Different, Judgement::Same]);
+}

@@ -171,7 +171,8 @@ fn counters() {
 
 #[test]
 fn each_limit_names_itself() {
-    let limits = Limits { fuel: 1_000_000, heap: 1 << 17, stack: 1 << 17, output: 1 << 20 };
+    let limits =
+        Limits { fuel: 1_000_000, heap: 1 << 17, stack: 1 << 17, output: 1 << 20, ..Limits::default() };
     let cases = [
         ("", "fuel of 1,000,000 instructions"),
         ("alloc<i64>(100)", "the heap grew past its limit of 1 MB"),

@@ -87,7 +87,7 @@ impl Session {
                     return Grade::without_runs(verdict, rejection.summary());
                 }
             };
-        candidate.limits = self.limits;
+        candidate.limits = interp::Limits { checks_copies: candidate.format.is_bril(), ..self.limits };
         let size = Both { original: self.size(0).into(), candidate: candidate.size(0).into() };
         let mut grade = Grade { arguments: own.join(" "), size: Some(size), ..Grade::default() };
         (grade.verdict, grade.reason) =

@@ -13,14 +13,14 @@ impl Compiler<'_> {
                 self.emit(Code::Alloca { to, size: a, kept: inst.op == Op::KeepBytes })
             }
             Op::LoadBytes(ty) | Op::VolatileLoad(ty) => self.emit(match ty {
-                _ if self.is_trial => Code::LoadBytes { ty, to, pointer: a },
+                _ if self.mode.is_trial => Code::LoadBytes { ty, to, pointer: a },
                 Type::I8 => Code::Load8 { to, pointer: a },
                 Type::I32 => Code::Load32 { to, pointer: a },
                 Type::I64 | Type::F64 | Type::PTR => Code::Load64 { to, pointer: a },
                 _ => Code::LoadBytes { ty, to, pointer: a },
             }),
             Op::StoreBytes(ty) | Op::VolatileStore(ty) => self.emit(match ty {
-                _ if self.is_trial => Code::StoreBytes { ty, pointer: a, from: b },
+                _ if self.mode.is_trial => Code::StoreBytes { ty, pointer: a, from: b },
                 Type::I8 => Code::Store8 { pointer: a, from: b },
                 Type::I32 => Code::Store32 { pointer: a, from: b },
                 Type::I64 | Type::F64 | Type::PTR => Code::Store64 { pointer: a, from: b },

@@ -16,16 +16,17 @@ use super::memory::NOWHERE;
 use crate::analysis::{Dominators, maybe_undefined};
 use crate::ir::*;
 
-/// `has_control` says that a call may never return to its frame, and that an object may be a placeholder.
-/// In a trial run, every access to bytes keeps its type.
-pub fn compile(
-    module: &Module,
-    id: Func,
-    shapes: &mut Shapes,
-    has_control: bool,
-    is_trial: bool,
-    is_watched: bool,
-) -> Routine {
+#[derive(Clone, Copy)]
+pub struct Mode {
+    /// A call may never return to its frame, and an object may be a placeholder.
+    pub has_control: bool,
+    /// Every access to bytes keeps its type.
+    pub is_trial: bool,
+    pub is_watched: bool,
+    pub checks_copies: bool,
+}
+
+pub fn compile(module: &Module, id: Func, shapes: &mut Shapes, mode: Mode) -> Routine {
     let func = &module[id];
     if func.linkage == Linkage::Extern {
         return externs::routine(module, id);
@@ -33,13 +34,13 @@ pub fn compile(
     let dominators = Dominators::of(func);
     let blocks: Vec<Block> = func.blocks().filter(|&block| dominators.dominates(block, block)).collect();
     let flagged = maybe_undefined(func, &dominators);
-    let shared = (!is_watched).then(|| sharing::shared_registers(func, &module.types, &blocks, &flagged));
+    let shared =
+        (!mode.is_watched).then(|| sharing::shared_registers(func, &module.types, &blocks, &flagged));
     let mut compiler = Compiler {
         module,
         func,
         shapes,
-        has_control,
-        is_trial,
+        mode,
         routine: Routine { params: func.params.len(), ..Routine::default() },
         constants: FxHashMap::default(),
         flags: FxHashMap::default(),
@@ -50,9 +51,9 @@ pub fn compile(
     };
     compiler.lay_out_frame(&blocks, &flagged);
     for &block in &blocks {
-        compiler.block(block, is_watched);
+        compiler.block(block);
     }
-    if is_watched {
+    if mode.is_watched {
         let place = |(value, reg): (Value, &Option<Reg>)| {
             Some((value, ((*reg)?, compiler.flags.get(&value).copied())))
         };
@@ -65,8 +66,7 @@ struct Compiler<'f> {
     module: &'f Module,
     func: &'f Function,
     shapes: &'f mut Shapes,
-    has_control: bool,
-    is_trial: bool,
+    mode: Mode,
     routine: Routine,
     constants: FxHashMap<u64, Reg>,
     flags: FxHashMap<Value, Reg>,
@@ -95,7 +95,7 @@ impl Compiler<'_> {
         };
         for bits in [ASSIGNED, ASSIGNED | DEFINED]
             .into_iter()
-            .chain([0, NOWHERE].into_iter().filter(|_| self.has_control))
+            .chain([0, NOWHERE].into_iter().filter(|_| self.mode.has_control))
             .chain(literals)
         {
             self.constants.entry(bits).or_insert_with(|| add(bits));
@@ -161,11 +161,11 @@ impl Compiler<'_> {
         self.list(operands) - 1
     }
 
-    fn block(&mut self, block: Block, is_watched: bool) {
+    fn block(&mut self, block: Block) {
         let func = self.func;
         self.labels[block.as_u32() as usize] = self.routine.code.len() as Pc;
         let mut cost = 0;
-        let mut lines = if is_watched { func.roots(block, |_, _, _| true) } else { Vec::new() };
+        let mut lines = if self.mode.is_watched { func.roots(block, |_, _, _| true) } else { Vec::new() };
         for inst in func.insts(block) {
             if let Some(line) = lines.pop_if(|&mut line| func.expression(line).next() == Some(inst)) {
                 self.inst = line;
@@ -175,7 +175,7 @@ impl Compiler<'_> {
             cost += func.cost(inst);
             self.check_operands(&func[inst]);
             let op = func[inst].op;
-            if self.has_control {
+            if self.mode.has_control {
                 self.check_placeholders(&func[inst]);
                 if op.is_call() || (op.is_runtime() && !op.is_try()) {
                     self.emit(Code::Charge { cost: std::mem::take(&mut cost) });
@@ -193,6 +193,7 @@ impl Compiler<'_> {
 
     fn check_operands(&mut self, inst: &InstData) {
         let bit = match inst.op {
+            Op::Copy if self.mode.checks_copies && inst.args[0].value().is_some() => ASSIGNED as u8,
             Op::Copy | Op::Set | Op::Opaque(_) => return,
             Op::Get => ASSIGNED as u8,
             _ => DEFINED as u8,

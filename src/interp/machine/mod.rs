@@ -21,7 +21,7 @@ pub use watch::Watch;
 
 use super::bytes::Bytes;
 use super::code::*;
-use super::compile::compile;
+use super::compile::{Mode, compile};
 use super::heap::{Heap, Kind};
 use super::memory::Memory;
 use super::show::show;
@@ -101,14 +101,13 @@ struct Machine<'r> {
 impl<'r> Machine<'r> {
     fn routine(&mut self, func: Func) -> &'r Routine {
         self.routines[func].get_or_init(|| {
-            compile(
-                self.module,
-                func,
-                &mut self.heap.shapes,
-                self.has_control,
-                self.trial.is_some(),
-                self.watch.is_some(),
-            )
+            let mode = Mode {
+                has_control: self.has_control,
+                is_trial: self.trial.is_some(),
+                is_watched: self.watch.is_some(),
+                checks_copies: self.limits.checks_copies,
+            };
+            compile(self.module, func, &mut self.heap.shapes, mode)
         })
     }
 

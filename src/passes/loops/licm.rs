@@ -33,6 +33,7 @@ pub const PASS: Pass = Pass {
     lens: None,
     options: &[
         obstacles::REACH,
+        Setting::switch("speculate", "Also hoist what only some trips run, which costs time if none does."),
         Setting::safety("sure-to-run", "Hoist what can fault only if the loop is sure to run it."),
     ],
     rules: &[
@@ -53,6 +54,7 @@ pub const PASS: Pass = Pass {
         &ALLOCATES,
         &IMPURE,
         &VOLATILE,
+        &SOME_TRIPS,
         &MANY_EXITS,
         &TOO_FAR,
     ],
@@ -88,6 +90,8 @@ const STAYS: Rule =
 const ALLOCATES: Rule = Rule::remark("allocates", "it gives different memory each time");
 const IMPURE: Rule = Rule::remark("impure", "{callee} is not known to be free of effects");
 const VOLATILE: Rule = Rule::remark("volatile", "it is volatile");
+const SOME_TRIPS: Rule =
+    Rule::remark("some-trips", "a trip can go round without {block}, and `speculate` is off");
 const MANY_EXITS: Rule = Rule::remark("many-exits", "the loop does not have exactly one exit to move it to");
 
 fn run(editor: &mut Editor, options: &Options) -> Flow {
@@ -120,6 +124,7 @@ struct Motion<'n> {
     nest: &'n Nest,
     reach: usize,
     must_be_sure: bool,
+    speculates: bool,
     effects: Rc<Effects>,
     aliases: Aliases,
     certainty: Certainty<'n>,
@@ -143,6 +148,7 @@ impl<'n> Motion<'n> {
             nest,
             reach,
             must_be_sure,
+            speculates: options.is_on("speculate"),
             effects,
             aliases,
             certainty,
@@ -191,6 +197,9 @@ impl<'n> Motion<'n> {
                 break;
             }
             let mut reasons = self.against_hoisting(editor, the_loop, inst);
+            if !self.speculates && !self.nest.is_on_every_trip(the_loop, block) {
+                reasons.push(Reason::new(&SOME_TRIPS, facts![block]));
+            }
             let doubts =
                 risk.map(|risk| self.certainty.doubts(func, the_loop, inst, risk)).unwrap_or_default();
             if !reasons.is_empty() || (self.must_be_sure && !doubts.is_empty()) {

@@ -9,23 +9,25 @@ __attribute__((noinline)) unsigned long cubes(unsigned long n) {
 }
 
 #pragma pack(1)
-struct packed { int a : 30, b : 30, c : 10; long d : 41; };
+struct packed { int p : 30, q : 30, r : 10; long s : 41; };
 #pragma pack()
 
 typedef _BitInt(100) wide;
 typedef unsigned _BitInt(100) uwide;
-static void show(wide x) { printf("%lx:%lx ", (long)(x >> 64), (long)x); }
+/* A variable of these types would be an i128. */
+#define a ((uwide)(wide)seeds[i] << 20)
+#define b ((uwide)(unsigned long)seeds[j] ^ (uwide)seeds[i] << 70)
+#define show(x) printf("%lx:%lx ", (long)((wide)(x) >> 64), (long)(x))
 
 int main(void) {
   volatile long n = 1000;
   printf("%ld %lu\n", triangle(n), cubes(n));
   struct packed bits = {1, 2, 3, 4};
-  bits.b = -n, bits.c = -7, bits.d = n * -1000000;
-  printf("%d %d %d %ld\n", bits.a, bits.b, bits.c, (long)bits.d);
+  bits.q = -n, bits.r = -7, bits.s = n * -1000000;
+  printf("%d %d %d %ld\n", bits.p, bits.q, bits.r, (long)bits.s);
 
   volatile long seeds[] = {0, 1, -1, 0x7fffffffffffffff, -0x123456789abcdef1};
   for (int i = 0; i < 5; i++) for (int j = 0; j < 5; j++) {
-    uwide a = (uwide)(wide)seeds[i] << 20, b = (uwide)(unsigned long)seeds[j] ^ (uwide)seeds[i] << 70;
     show(a + b), show(a - b), show(a * b), show(a >> 7), show((wide)a >> 7), show(b >> 70), show(a & b | a << 64);
     printf("%d%d%d%d\n", a < b, (wide)a <= (wide)b, a == b, a != b);
   }

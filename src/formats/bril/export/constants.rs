@@ -6,7 +6,7 @@
 use std::mem::{swap, take};
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, float, int};
 use crate::analysis::{Cfg, Dominators, Frequencies, Loops};
@@ -24,11 +24,10 @@ pub fn literals(inst: &InstData) -> impl Iterator<Item = (Slot, Operand)> {
 }
 
 impl Draft {
-    pub(super) fn place_constants(&mut self) {
+    pub(super) fn place_constants(&mut self, as_written: &FxHashSet<Const>) {
         let cfg = Cfg::new(&self.func);
         let dominators = Dominators::new(&cfg);
-        let frequencies = Frequencies::new(&self.func, &cfg, &Loops::new(&cfg, &dominators));
-        let mut homes = choose_homes(&self.func, &dominators, &frequencies);
+        let mut homes = choose_homes(&self.func, &dominators, &costs(&self.func, &cfg, &dominators));
         for &block in dominators.preorder() {
             let insts: Vec<Inst> = self.func.insts(block).collect();
             homes[block].sort_unstable();
@@ -42,16 +41,30 @@ impl Draft {
                 }
             }
         }
-        self.func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| self.spell_constant(inst));
+        for &block in dominators.preorder() {
+            let mut held = FxHashMap::default();
+            for inst in self.func.insts(block).collect::<Vec<_>>() {
+                let copied = self.func[inst].args.first().and_then(|arg| arg.constant());
+                if let Some(literal) = copied.filter(|literal| !as_written.contains(literal)) {
+                    self.spell_constant(inst, literal, &mut held);
+                }
+            }
+        }
     }
 
-    /// Computes a literal that some Bril tool cannot read, if the instruction copies one.
-    fn spell_constant(&mut self, inst: Inst) {
-        let data = &self.func[inst];
-        let Some(Const { ty, bits }) = data.args.first().and_then(|arg| arg.constant()) else { return };
+    /// Computes a literal that some Bril tool cannot read. `held` has the operands that its block has made so far.
+    fn spell_constant(
+        &mut self,
+        inst: Inst,
+        Const { ty, bits }: Const,
+        held: &mut FxHashMap<Operand, Operand>,
+    ) {
         let (whole, number) = (bits as i64, f64::from_bits(bits));
-        let mut hold =
-            |literal: Operand| self.compute_before(inst, Op::Copy, &[literal], self.func.type_of(literal));
+        let mut hold = |literal: Operand| {
+            *held.entry(literal).or_insert_with(|| {
+                self.compute_before(inst, Op::Copy, &[literal], self.func.type_of(literal))
+            })
+        };
         let (op, args) = match ty {
             Type::F64 if !number.is_finite() => {
                 let above = if number.is_nan() { 0.0 } else { number.signum() };
@@ -61,7 +74,7 @@ impl Draft {
             Type::I64 if whole as f64 as i128 != i128::from(whole) => {
                 (Op::Add, vec![hold(int(whole & !0xffff)), hold(int(whole & 0xffff))])
             }
-            Type::CHAR if !matches!(bits, 0 | 7..=13 | 32..=126) || bits == u64::from(b'\'') => {
+            Type::CHAR if !char::from_u32(bits as u32).is_some_and(is_spelled) => {
                 (Op::Cast, vec![hold(int(whole))])
             }
             _ => return,
@@ -70,21 +83,39 @@ impl Draft {
     }
 }
 
+fn is_spelled(letter: char) -> bool {
+    matches!(letter, '\0' | '\x07'..='\r' | ' ')
+        || !(letter == '\'' || letter.is_control() || letter.is_whitespace())
+}
+
+/// How often each block runs. A loop may go round far more often than is guessed, so none of its blocks counts
+/// as rarer than the block before it.
+fn costs(func: &Function, cfg: &Cfg, dominators: &Dominators) -> SecondaryMap<Block, f64> {
+    let loops = Loops::new(cfg, dominators);
+    let frequencies = Frequencies::new(func, cfg, &loops);
+    let mut costs = SecondaryMap::<Block, f64>::new();
+    for &block in dominators.preorder() {
+        let before = loops.around(block).next().and_then(|header| dominators.idom(header));
+        costs[block] = frequencies.block(block).max(before.map_or(0.0, |before| 1.5 * costs[before]));
+    }
+    costs
+}
+
 fn choose_homes(
     func: &Function,
     dominators: &Dominators,
-    frequencies: &Frequencies,
+    costs: &SecondaryMap<Block, f64>,
 ) -> SecondaryMap<Block, Vec<Operand>> {
     // Of each block's dominators, the lowest that runs least.
     let mut cheapest: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in dominators.preorder() {
         let above = dominators.idom(block).and_then(|idom| cheapest[idom]);
-        let is_cheaper = |&above: &Block| frequencies.block(above) * TOLERANCE < frequencies.block(block);
+        let is_cheaper = |&above: &Block| costs[above] * TOLERANCE < costs[block];
         cheapest[block] = above.filter(is_cheaper).or(Some(block));
     }
     let only = |block: Block| -> Choice {
         let home = cheapest[block].expect("the block is reachable");
-        (vec![home], frequencies.block(home))
+        (vec![home], costs[home])
     };
     let mut chosen: SecondaryMap<Block, FxHashMap<Operand, Choice>> = SecondaryMap::new();
     let mut homes: SecondaryMap<Block, Vec<Operand>> = SecondaryMap::new();

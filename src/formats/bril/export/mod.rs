@@ -11,7 +11,7 @@ mod write;
 
 pub use refusals::refusals;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::*;
 
@@ -21,13 +21,13 @@ pub enum Syntax {
     Json,
 }
 
-/// The module has no φ, and [`refusals`] finds nothing in it.
-pub fn export(module: &Module, syntax: Syntax) -> String {
+/// The module has no φ, and [`refusals`] finds nothing in it. The literals `as_written` are known to be Bril's.
+pub fn export(module: &Module, syntax: Syntax, as_written: &FxHashSet<Const>) -> String {
     let mut writer = write::Writer::new(module, syntax);
     let mut drafts: Vec<_> = module.funcs().map(|id| (id, Draft::lowered(module, id))).collect();
     handing::hand_constants_down(module, &mut drafts);
     for (id, mut draft) in drafts {
-        draft.place_constants();
+        draft.place_constants(as_written);
         writer.function(id, &draft, &order::blocks(&draft.func));
     }
     writer.finish()

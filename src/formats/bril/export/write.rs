@@ -168,7 +168,7 @@ impl<'m> Writer<'m> {
 }
 
 fn literal(constant: Const, syntax: Syntax) -> String {
-    let letter = constant.bits as u8 as char;
+    let letter = char::from_u32(constant.bits as u32).unwrap_or_default();
     match (constant.ty, syntax, constant.bits) {
         (Type::CHAR, Syntax::Json, _) => serde_json::to_string(&letter).expect("a char is a string"),
         (Type::CHAR, _, 0) => "'\\0'".into(),

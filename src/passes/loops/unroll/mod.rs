@@ -198,8 +198,8 @@ impl<'a> Planner<'a> {
             reasons.push(Reason::new(&NOT_COUNTED, []).remedy(has_vars.then_some("ssa")));
             return Err(reasons);
         };
-        // The test, the branch and the increment do not last in the copies.
-        let written_out = trips.map(|trips| trips.saturating_mul(size.saturating_sub(3).max(1).into()));
+        // The test and the branch do not last in the copies. The increment becomes a literal, which may need a place.
+        let written_out = trips.map(|trips| trips.saturating_mul(size.saturating_sub(2).max(1).into()));
         let plan = match (trips, written_out.and_then(|size| surgery::over_limit(size, limits.size))) {
             (Some(trips), None) => Plan::Wholly { trips: trips as u32 },
             (Some(trips), Some(too_large)) if limits.factor == 1 || trips < 2 * u64::from(limits.factor) => {
