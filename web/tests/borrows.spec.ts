@@ -1,7 +1,8 @@
 import { expect, type Playground, test } from "./playground";
 
 async function stepUntil(app: Playground, words: string): Promise<void> {
-  for (let rank = 1; !(await app.sentence.innerText()).includes(words); rank++) {
+  const first = Number(await app.timeline.inputValue());
+  for (let rank = first; !(await app.sentence.innerText()).includes(words); rank++) {
     await app.page.keyboard.press("ArrowRight");
     await app.expectStep(rank + 1);
   }
@@ -11,7 +12,8 @@ test("a join shows its markers, and a merge its pair", async ({ app, page }) => 
   await app.pickExample("Either-or borrow");
   const context = app.pane("Borrows and loans");
   await stepUntil(app, "is joined with");
-  await expect(app.pane("Control flow")).toBeVisible();
+  const [graph, beside] = [await app.pane("Control flow").boundingBox(), await context.boundingBox()];
+  expect(beside?.y).toBe(graph?.y);
   await expect(app.block("Borrows and loans", "var p")).toContainText("MB ℓ4 σ");
   await expect(context.locator(".edge.back text:not(.sign)")).toHaveText(["ℓ0@L", "ℓ1@R"]);
   await expect(context.getByRole("button", { name: /region abstraction/ })).toHaveCount(3);
@@ -66,4 +68,15 @@ test("adding the pass shows its steps", async ({ app, page }) => {
   await app.settled();
   await page.keyboard.press("End");
   await expect(app.sentence).toContainText("Accepted");
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  test("each example opens on a context that holds a borrow", async ({ app }) => {
+    for (const title of ["Either-or borrow", "List cursor", "A stale borrow", "Out of scope"]) {
+      await app.pickExample(title);
+      await expect(app.pane("Borrows and loans").locator(".edge").first()).toBeInViewport();
+    }
+  });
 });

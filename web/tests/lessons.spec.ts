@@ -109,3 +109,18 @@ test("a new lesson starts from the step in view, and a mistake in it is located"
   await expect(heading(app)).toHaveText("First page");
   await expect(app.sentence).toHaveText(sentence);
 });
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  test("a lesson with names only keeps the whole graph in sight, with large names", async ({ app, page }) => {
+    await page.goto("./#lesson.dominators");
+    for (const title of ["A program is", "To dominate", "The nearest"]) {
+      await expect(heading(app)).toContainText(title);
+      await app.button("Next").click();
+    }
+    await expect(app.position).toHaveText("Your turn");
+    for (const block of ["entry", "again", "done"])
+      await expect(app.block("Control flow", block).locator(".far")).toBeInViewport({ ratio: 1 });
+  });
+});

@@ -64,7 +64,7 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
       <rect class="body" width={width} height={height} rx={5} />
       <rect class="title-row" width={width} height={TITLE_HEIGHT} rx={5} />
       {far ? (
-        <FarName node={node} />
+        <FarName node={node} largest={drawn.scene.at.compact ? 24 : 36} />
       ) : (
         <text class="title" x={TEXT_INSET} y={16}>
           {node.title}
@@ -98,13 +98,12 @@ export function Block({ node, drawn, source, tabStop, onReach }: Props): JSX.Ele
   );
 }
 
-const LARGEST_NAME = 36;
 const FAR_LETTERS = 14;
 
 /** The name alone, as large as its block allows. */
-function FarName({ node: { block, rect } }: { node: Node }): JSX.Element {
+function FarName({ node: { block, rect }, largest }: { node: Node; largest: number }): JSX.Element {
   const name = shorten(block, FAR_LETTERS);
-  const size = Math.min(LARGEST_NAME, (12 * (rect.width - TEXT_INSET)) / (ADVANCE * name.length));
+  const size = Math.min(largest, (12 * (rect.width - TEXT_INSET)) / (ADVANCE * name.length));
   return (
     <text class="title far" x={rect.width / 2} y={rect.height / 2 + size / 3} font-size={size}>
       {name}

@@ -9,7 +9,7 @@ import { printing } from "../state/modes";
 import { printedPart } from "./camera";
 import { Drawing } from "./Drawing";
 import type { GraphSource } from "./source";
-import { Viewport } from "./viewport";
+import { type Drawn, Viewport } from "./viewport";
 
 export function Graph({ source }: { source: GraphSource }): JSX.Element {
   const viewport = useMemo(() => new Viewport(source), [source]);
@@ -49,8 +49,7 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
           Show the change
         </button>
       ) : (
-        drawn &&
-        (drawn.picture.thinned || drawn.detail !== "lines") && <p class="thinned">Zoom in for more detail</p>
+        drawn && hidesDetail(drawn) && <p class="thinned">Zoom in for more detail</p>
       )}
       <div class="zoom">
         <IconButton icon="minus" label="Zoom out" onClick={() => viewport.zoomBy(1 / 1.3)} />
@@ -59,4 +58,8 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
       </div>
     </div>
   );
+}
+
+function hidesDetail({ picture, detail, scene }: Drawn): boolean {
+  return picture.thinned || detail === "outlines" || (detail === "names" && !scene.at.compact);
 }

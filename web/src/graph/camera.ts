@@ -20,6 +20,8 @@ export const SCALES: [least: number, most: number] = [0.001, 4];
 const MARGIN = 6;
 const LEGIBLE_SCALE = 0.8;
 const LARGEST_SCALE = 1.1;
+const LEAST_FOR_LINES = 0.45;
+const LEAST_FOR_NAMES = 0.2;
 
 function scaleToFit(graph: Size, pane: Size): number {
   return Math.min((pane.width - 2 * MARGIN) / graph.width, (pane.height - 2 * MARGIN) / graph.height);
@@ -49,10 +51,11 @@ export function legible(graph: Size, pane: Size, natural: number): Camera {
   return camera(Math.max(x, MARGIN), y, scale);
 }
 
-/** For choosing among the blocks: all of them, if their lines can still be made out. */
-export function overview(graph: Size, pane: Size, natural: number): Camera {
+/** All of the blocks, if their lines can still be made out, or their names where only those matter. */
+export function overview(graph: Size, pane: Size, natural: number, namesOnly: boolean): Camera {
   const all = whole(graph, pane, natural);
-  return all.k < LEGIBLE_SCALE * natural && detailAt(all) === "lines" ? all : legible(graph, pane, natural);
+  const clear = all.k >= (namesOnly ? LEAST_FOR_NAMES : LEAST_FOR_LINES);
+  return clear && all.k < LEGIBLE_SCALE * natural ? all : legible(graph, pane, natural);
 }
 
 /** The graph has shrunk so much that all of it could be clearly larger. */
@@ -62,9 +65,13 @@ export function hasRoomToGrow({ k }: Camera, graph: Size, pane: Size, natural: n
 
 export type Detail = "lines" | "names" | "outlines";
 
-/** Once a block's lines cannot be read it shows its name in large type, and further away it is a plain box. */
-export function detailAt({ k }: Camera): Detail {
-  return k < 0.2 ? "outlines" : k < 0.45 ? "names" : "lines";
+/**
+ * Once a block's lines cannot be read it shows its name in large type, and further away it is a plain box.
+ * With names only, its lines are an analysis's facts, and they give way sooner.
+ */
+export function detailAt({ k }: Camera, namesOnly: boolean): Detail {
+  if (k < LEAST_FOR_NAMES) return "outlines";
+  return k < (namesOnly ? LEGIBLE_SCALE : LEAST_FOR_LINES) ? "names" : "lines";
 }
 
 /** Moves with a block, so that the block stays where it is on screen. */

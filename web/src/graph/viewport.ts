@@ -3,6 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Extent, Picture, Rect } from "../engine/types";
 import { coalesce } from "../lib/coalesce";
+import { bookmark } from "../state/lesson";
 import { printing } from "../state/modes";
 import { reportFailure } from "../state/notice";
 import { type Scene, scene } from "../state/scene";
@@ -126,11 +127,14 @@ export class Viewport {
     this.#steered &&= sameGraph;
 
     const natural = naturalScale();
+    const namesOnly = this.#namesOnly(now);
+    // A lesson that shows names only is about the graph's shape, so all of it stays in sight.
+    const aboutShape = namesOnly && bookmark.value !== undefined;
     const keepScale =
-      this.#steered || (glide && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
-    const from = keepScale
-      ? this.camera.value
-      : (now.at.veiled ? overview : legible)(extent, this.#pane, natural);
+      this.#steered ||
+      (glide && !aboutShape && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
+    const fresh = now.at.veiled || aboutShape ? overview : legible;
+    const from = keepScale ? this.camera.value : fresh(extent, this.#pane, natural, namesOnly);
     const held = glide && !sameStep ? this.#holdingSelected(before, now, extent) : undefined;
     const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
     let camera = held ?? (sameStep && !focus ? from : following(from, extent, this.#pane, focus));
@@ -159,12 +163,16 @@ export class Viewport {
     const picture = await shown.trace.session.ask((session) =>
       this.#source.picture(session, shown.at, window),
     );
-    return { scene: shown, extent, picture, window, detail: detailAt(camera) };
+    return { scene: shown, extent, picture, window, detail: detailAt(camera, this.#namesOnly(shown)) };
+  }
+
+  #namesOnly({ at }: Scene): boolean {
+    return at.compact && this.#source.runs === true;
   }
 
   /** A thinned picture is fetched again on zooming in, for the detail that it left out. */
-  #covers({ window, picture, detail }: Drawn): boolean {
-    if (detail !== detailAt(this.camera.value)) return false;
+  #covers({ scene, window, picture, detail }: Drawn): boolean {
+    if (detail !== detailAt(this.camera.value, this.#namesOnly(scene))) return false;
     const needed = visible(this.camera.value, this.#pane, 0.25);
     return encloses(window, needed) && !(picture.thinned && window.width > 2.5 * needed.width);
   }

@@ -45,6 +45,7 @@ export function Borrows(): JSX.Element {
       <Graph source={CONTEXT} />
       <p class="hint footnote notation">
         {caption(view)} {omitted ? `Far from this step, and left out: ${counted(omitted, "other")}. ` : ""}
+        <br />
         {LEGEND.map(([signs, meaning]) => (
           <span key={signs}>
             <code>{signs}</code> {meaning}

@@ -36,7 +36,7 @@ export function Facts(): JSX.Element | null {
         </p>
       )}
       <div class="scroller" tabindex={0}>
-        <table ref={table}>
+        <table ref={table} style={{ "--columns": Math.max(1, facts.columns.length - 1) }}>
           <thead>
             <tr>
               {facts.columns.map((column) => (column ? <th key={column}>{column}</th> : <td key={column} />))}

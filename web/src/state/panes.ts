@@ -92,7 +92,8 @@ export function restorePanels(names: string[]): void {
   batch(() => {
     open.value = named.length > 0 ? named : USUAL;
     if (presenting.value && !names.includes("presenting")) INPUTS.forEach(closePane);
-    front.value = PANES.find((pane) => pane === valueFor("front:")) ?? "ir";
+    const usualFront = named.includes("cfg") && !named.includes("ir") ? "cfg" : "ir";
+    front.value = PANES.find((pane) => pane === valueFor("front:")) ?? usualFront;
     setView(side ?? "dominators", names.includes("pinned"));
   });
 }
