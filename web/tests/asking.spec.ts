@@ -146,3 +146,13 @@ for (const colorScheme of ["light", "dark"] as const) {
     }
   });
 }
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  test("the open tool's tab is marked, and its close button is in reach", async ({ app }) => {
+    await app.command("Grade a program");
+    await expect(app.button("Grade")).not.toHaveCSS("box-shadow", "none");
+    await expect(app.button("Close Grade")).toBeInViewport({ ratio: 1 });
+  });
+});

@@ -123,7 +123,11 @@ test("a candidate is graded, and its text stays text", async ({ app, page }) => 
   await expect(grade.locator(".finding")).toContainText("<img src=x>");
 
   const file = { name: "a.pw", mimeType: "text/plain", buffer: Buffer.from(program("print(shr(n, 2))")) };
-  await grade.getByLabel("Open a candidate").setInputFiles(file);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    app.button("Open a candidate").click(),
+  ]);
+  await chooser.setFiles(file);
   await expect(grade.locator(".finding")).toContainText("On -1, line 1 of the output was 0, and is now -1.");
   const link = await app.share();
   await app.pickExample("A first walk");

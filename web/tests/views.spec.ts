@@ -56,6 +56,13 @@ test("a first visit has no side pane, and one's own program leaves an example's 
   await expect(app.pane("Dominator tree")).toBeVisible();
 });
 
+test("an example's view does not open the side pane of the next example", async ({ app, page }) => {
+  await app.pickExample("Either-or borrow");
+  await app.pickExample("Live variables");
+  await expect(app.pane("Facts")).toBeVisible();
+  await expect(page.locator(".side")).toHaveCount(0);
+});
+
 test("flow: classes are lettered, and two values show the chain that joined them", async ({ app, page }) => {
   await app.pickExample("Lists that never meet");
   await page.keyboard.press("Home");

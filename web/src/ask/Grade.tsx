@@ -1,10 +1,12 @@
 // Holds a program that someone else optimised against the one in the editor.
 
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Grade as Result } from "../engine/types";
 import { digits } from "../lib/numbers";
 import { takeFile } from "../lib/takeFile";
 import { Arguments } from "../panes/Arguments";
+import { Icon } from "../shell/Icon";
 import { Sentence } from "../shell/Sentence";
 import { readProgram } from "../state/documents";
 import { inquire, inquiry } from "../state/inquiry";
@@ -22,6 +24,7 @@ const VERDICTS: Record<Result["verdict"], string> = {
 
 export function Grade(): JSX.Element {
   const [{ candidate = "" }, words] = [inquiry.value, programArguments.value];
+  const picker = useRef<HTMLInputElement>(null);
   const grade = useSlowAnswer(
     candidate.trim() ? (engine) => engine.grade(candidate, words) : undefined,
     candidate,
@@ -45,7 +48,10 @@ export function Grade(): JSX.Element {
           value={candidate}
           onInput={(event) => inquire({ candidate: event.currentTarget.value })}
         />
-        <input type="file" aria-label="Open a candidate" onChange={openFile} />
+        <button type="button" onClick={() => picker.current?.click()}>
+          <Icon name="file" /> Open a candidate
+        </button>
+        <input type="file" hidden ref={picker} onChange={openFile} />
       </div>
       <div class="scroller run-settings" tabindex={0}>
         <Progress of={grade} />

@@ -26,7 +26,7 @@ export function Heat({ node: { block, rect }, inFunction, onReach }: Props): JSX
   useEffect(() => void (running && onReach()), [running]);
   const label = `${running ? "▸ " : ""}×${digits(count)}`;
   const width = label.length * ADVANCE + 6;
-  const opacity = (0.35 * Math.log1p(count)) / Math.log1p(highest.value);
+  const opacity = (0.25 * Math.log1p(count)) / Math.log1p(highest.value);
   return (
     <>
       <rect class="heat" width={rect.width} height={rect.height} rx={5} opacity={opacity} />

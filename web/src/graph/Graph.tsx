@@ -34,7 +34,11 @@ export function Graph({ source }: { source: GraphSource }): JSX.Element {
           width={paper?.width}
         >
           <g
-            class={classes("camera", viewport.gliding.value && "gliding")}
+            class={classes(
+              "camera",
+              drawn?.detail === "names" && "distant",
+              viewport.gliding.value && "gliding",
+            )}
             style={{
               transform: `translate(${x}px, ${y}px) scale(${k})`,
               strokeWidth: drawn?.detail === "outlines" ? 1 / k : 1,

@@ -69,7 +69,8 @@ export class Viewport {
       const [before, width, height] = [this.#pane, element.clientWidth, element.clientHeight];
       this.#pane = { width, height };
       // A bar that opens under the pane must not rescale the block that was just clicked.
-      this.#resized ||= width !== before.width || Math.abs(height - before.height) > SLIGHT_RESIZE;
+      const slight = scene.value && this.#isAboutShape(scene.value) ? 0 : SLIGHT_RESIZE;
+      this.#resized ||= width !== before.width || Math.abs(height - before.height) > slight;
       this.#refresh();
     });
     observer.observe(element);
@@ -127,14 +128,12 @@ export class Viewport {
     this.#steered &&= sameGraph;
 
     const natural = naturalScale();
-    const namesOnly = this.#namesOnly(now);
-    // A lesson that shows names only is about the graph's shape, so all of it stays in sight.
-    const aboutShape = namesOnly && bookmark.value !== undefined;
+    const aboutShape = this.#isAboutShape(now);
     const keepScale =
       this.#steered ||
       (glide && !aboutShape && !hasRoomToGrow(this.camera.value, extent, this.#pane, natural));
     const fresh = now.at.veiled || aboutShape ? overview : legible;
-    const from = keepScale ? this.camera.value : fresh(extent, this.#pane, natural, namesOnly);
+    const from = keepScale ? this.camera.value : fresh(extent, this.#pane, natural, this.#namesOnly(now));
     const held = glide && !sameStep ? this.#holdingSelected(before, now, extent) : undefined;
     const focus = sameStep ? (extent.selected ?? (keepScale ? undefined : extent.focus)) : extent.focus;
     let camera = held ?? (sameStep && !focus ? from : following(from, extent, this.#pane, focus));
@@ -168,6 +167,11 @@ export class Viewport {
 
   #namesOnly({ at }: Scene): boolean {
     return at.compact && this.#source.runs === true;
+  }
+
+  /** A lesson that shows names only is about the graph's shape, so all of it stays in sight. */
+  #isAboutShape(shown: Scene): boolean {
+    return this.#namesOnly(shown) && bookmark.value !== undefined;
   }
 
   /** A thinned picture is fetched again on zooming in, for the detail that it left out. */

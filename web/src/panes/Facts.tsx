@@ -1,11 +1,12 @@
 // The table that an analysis is filling in.
 
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Markup } from "../engine/types";
 import { counted } from "../lib/numbers";
 import { reveal } from "../lib/reveal";
 import { preorder, replace, withOption } from "../pipeline/edits";
+import { LongNames } from "../shell/LongNames";
 import { Sentence } from "../shell/Sentence";
 import { passInfo } from "../state/catalog";
 import { notice, reportFailure } from "../state/notice";
@@ -50,10 +51,10 @@ export function Facts(): JSX.Element | null {
                     <div>
                       {changed.has(`${row},${column}`) ? (
                         <mark>
-                          <Sentence text={cell} />
+                          <Cell text={cell} />
                         </mark>
                       ) : (
-                        <Sentence text={cell} />
+                        <Cell text={cell} />
                       )}
                     </div>
                   </td>
@@ -64,6 +65,24 @@ export function Facts(): JSX.Element | null {
         </table>
       </div>
     </section>
+  );
+}
+
+/** A set breaks between its members, and not inside one such as `a + b`. */
+function Cell({ text }: { text: string }): JSX.Element {
+  const set = /^`(\{[^`]*\})`$/.exec(text)?.[1];
+  if (!set) return <Sentence text={text} />;
+  return (
+    <code>
+      {set.split(/(?<=,) /).map((member, index) => (
+        <Fragment key={index}>
+          {index > 0 && " "}
+          <span class="member">
+            <LongNames text={member} focusable />
+          </span>
+        </Fragment>
+      ))}
+    </code>
   );
 }
 

@@ -89,6 +89,7 @@ export function restorePanels(names: string[]): void {
   const valueFor = (prefix: string) => names.find((name) => name.startsWith(prefix))?.slice(prefix.length);
   const side = (Object.keys(VIEWS) as View[]).find((name) => name === valueFor("side:"));
   const named = PANES.filter((pane) => names.includes(pane));
+  offeringStage = undefined;
   batch(() => {
     open.value = named.length > 0 ? named : USUAL;
     if (presenting.value && !names.includes("presenting")) INPUTS.forEach(closePane);
