@@ -11,7 +11,7 @@ import { Action } from "../shell/Action";
 import { Sentence } from "../shell/Sentence";
 import { inquire, inquiry } from "../state/inquiry";
 import { phi, pipeline, programArguments } from "../state/workspace";
-import { Progress, StepButton } from "./parts";
+import { Progress, StepButton, StepText } from "./parts";
 import { useSlowAnswer } from "./useSlowAnswer";
 
 export function Compare(): JSX.Element {
@@ -89,8 +89,8 @@ function Result({ contrast, side, own }: { contrast: Contrast; side: Side; own?:
           {own ? (
             <StepButton {...parting} />
           ) : (
-            <p>
-              <b>{parting.told.pass}</b> <Sentence text={parting.told.text} />
+            <p class="step-button">
+              <StepText told={parting.told} />
             </p>
           )}
         </div>

@@ -23,13 +23,21 @@ export function StepButton({ step, told, onClick }: Listed & { onClick?: () => v
       ref={current ? reveal : undefined}
       onClick={onClick ?? (() => goToStep(step, told.kind).catch(reportFailure))}
     >
+      <StepText told={told} />
+    </button>
+  );
+}
+
+export function StepText({ told }: Pick<Listed, "told">): JSX.Element {
+  return (
+    <>
       <span class="pass-name tinted" style={hueOf(told.pass)}>
         {told.pass}
       </span>
       <span>
         <Sentence text={told.text} />
       </span>
-    </button>
+    </>
   );
 }
 
