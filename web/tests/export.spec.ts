@@ -30,6 +30,7 @@ const GRAPHS = [
   ["Building SSA", "Control flow", "test", '"pick" -> "even" [label="true"'],
   ["Building SSA", "Dominator tree", "count", '"pick" -> "count"'],
   ["Map with a known closure", "Call graph", "main", '"main" -> "map"'],
+  ["Either-or borrow", "Borrows and loans", "ML ℓ0", '"var x" -> "var p"'],
   ["An array of pairs", /before\)/, "array", '"0" -> "1"'],
 ] as const;
 
