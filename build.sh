@@ -123,7 +123,9 @@ case "${1:-build}" in
     need_rust
     need_packages
     cargo fmt --check
+    cargo fmt --check --manifest-path fuzz/Cargo.toml
     cargo clippy --locked --all-targets -- -D warnings
+    cargo clippy --manifest-path fuzz/Cargo.toml --target-dir "$built" -- -D warnings
     cargo clippy --locked --lib --target $target -- -D warnings
     build_wasm
     npm --prefix web run --silent lint

@@ -85,7 +85,8 @@ fn lesson(text: &str) {
 /// Opens it as the page does.
 fn workspace(workspace: Workspace) {
     assert_eq!(decode_link(&encode_link(&workspace)).as_ref(), Ok(&workspace));
-    let Workspace { source, format, pipeline, arguments, step, selection, show, view, inquiry, .. } = workspace;
+    let Workspace { source, format, pipeline, arguments, step, selection, show, view, inquiry, .. } =
+        workspace;
     let Some(mut session) = open(&source, format, &pipeline) else { return };
     let step = step.map_or(0, |name| session.find_step(&name).step);
     let at = At { step, show, selection, phi: view.phi, compact: view.compact, ..At::default() };
@@ -100,7 +101,8 @@ fn workspace(workspace: Workspace) {
 
 /// The first line is a pipeline, and the rest a program. No rewrite may be wrong.
 fn optimised(text: &str) {
-    let Some((Ok(stages), text)) = text.split_once('\n').map(|(line, rest)| (parse_pipeline(line), rest)) else {
+    let Some((Ok(stages), text)) = text.split_once('\n').map(|(line, rest)| (parse_pipeline(line), rest))
+    else {
         return;
     };
     let Some(mut session) = open(text, None, &stages).filter(|session| session.waivers().is_empty()) else {

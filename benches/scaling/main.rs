@@ -1,6 +1,6 @@
 //! How time and memory grow with the program. It prints Markdown for `docs/performance.md`.
 //!
-//! An argument keeps only the tables whose title contains it.
+//! An argument keeps only the tables whose title contains it, and a second one the single passes whose name does.
 
 mod borrows;
 mod calls;
@@ -36,7 +36,8 @@ const SHAPES: [(&str, usize); 2] = [("one function", usize::MAX), ("many functio
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 
 fn main() -> std::io::Result<()> {
-    let wanted = env::args().skip(1).find(|arg| !arg.starts_with("--")).unwrap_or_default();
+    let mut filters = env::args().skip(1).filter(|arg| !arg.starts_with("--"));
+    let [wanted, passes] = [(); 2].map(|()| filters.next().unwrap_or_default());
     // The programs stay in files, for the wasm bench and for profiling.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scaling");
     fs::create_dir_all(&folder)?;
@@ -46,7 +47,7 @@ fn main() -> std::io::Result<()> {
             let title = format!("{family}, {shape}");
             if title.contains(&wanted) {
                 let texts = SIZES.map(|size| generate(format, size.div_ceil(function_size), size));
-                table::print(&title, &SIZES, &texts.each_ref().map(|text| rows::all(text, format)));
+                table::print(&title, &SIZES, &texts.each_ref().map(|text| rows::all(text, format, &passes)));
                 let files = SIZES
                     .map(|size| format!("{title} {size}").replace(',', "").replace(' ', "-").to_lowercase());
                 files.iter().zip(texts).try_for_each(|(file, text)| fs::write(folder.join(file), text))?;

@@ -21,7 +21,8 @@ pub struct Row {
     pub steps: Option<u32>,
 }
 
-pub fn all(text: &str, format: Format) -> Vec<Row> {
+/// Of the single passes, only those whose name contains `passes`.
+pub fn all(text: &str, format: Format, passes: &str) -> Vec<Row> {
     let parse = || formats::read(text, format).expect("the generator writes valid programs");
     let module = parse();
     let row = |name: &str, cost| Row { name: name.into(), cost, steps: None };
@@ -32,7 +33,7 @@ pub fn all(text: &str, format: Format) -> Vec<Row> {
         trace("default", &module),
         trace("max", &module),
     ];
-    for pass in PASSES {
+    for pass in PASSES.iter().filter(|pass| pass.name.contains(passes)) {
         // Most passes find little to do before some other has run.
         let (prepared, _) = plan(pass.helped_by.first().unwrap_or(&"")).run(module.clone());
         rows.push(trace(pass.name, prepared.module()));

@@ -85,6 +85,14 @@ fn names_may_be_in_any_script() {
 }
 
 #[test]
+fn a_name_that_is_a_word_of_our_ir_reads_back() {
+    for name in ["Unhandled", "AlreadyResumed", "null", "undef", "var", "data"] {
+        let program = format!("@main {{ {name}: int = const 1; print {name}; }}");
+        assert_eq!(output(&open(&program, "").text(0, false)), "1\n");
+    }
+}
+
+#[test]
 fn a_pipeline_a_workspace_and_a_lesson_read_the_same() {
     let pipeline = "ssa, repeat(gvn, dce)\n";
     for text in forms(pipeline) {

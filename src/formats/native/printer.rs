@@ -165,6 +165,8 @@ impl<'m> Printer<'m> {
         self.name(self.func[value].name);
         if self.quoted.contains(&value)
             || self.module.types.ctor_named(&self.line[start..]).is_some()
+            // Another format may use the names that our reader declares by itself.
+            || Types::RAISED_BY_RUNTIME.contains(&&self.line[start..])
             || &self.line[start..] == "null"
         {
             self.line.insert(start, '"');
