@@ -162,7 +162,7 @@ pub fn check_depth(depth: usize, span: Span) -> Parsed<()> {
 }
 
 pub fn line_length(text: &str) -> usize {
-    text.bytes().position(|byte| is_line_end(byte.into())).unwrap_or(text.len())
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
 fn next_token(text: &str) -> (Token, usize) {

@@ -7,14 +7,9 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        // Searching for one character is several times as fast as looking at each.
-        let feeds = text.match_indices('\n').map(|(at, _)| at);
-        let returns =
-            text.match_indices('\r').map(|(at, _)| at).filter(|&at| !text[at + 1..].starts_with('\n'));
-        let mut starts: Vec<u32> =
-            [0].into_iter().chain(feeds.chain(returns).map(|at| at as u32 + 1)).collect();
-        starts.sort_unstable();
-        Self { starts }
+        let bytes = text.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        Self { starts: [0].into_iter().chain(ends.map(|at| at as u32 + 1)).collect() }
     }
 
     /// From 1.

@@ -213,7 +213,7 @@ impl InstData {
     }
 
     pub fn reads(&self) -> impl Iterator<Item = Value> {
-        self.operands().filter_map(|(_, operand)| operand.value())
+        self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).filter_map(|arg| arg.value())
     }
 
     /// The edge that a `br`, `switch` or `case` takes on this value or constructor.

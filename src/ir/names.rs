@@ -42,7 +42,10 @@ const RESERVED: [&str; 7] = ["true", "false", "unit", "undef", "inf", "nan", "ca
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        let versioned = text.rsplit_once('.').filter(|(_, digits)| !digits.starts_with(['0', '+']));
+        let dot = text.bytes().rposition(|byte| byte == b'.');
+        let versioned = dot
+            .map(|dot| (&text[..dot], &text[dot + 1..]))
+            .filter(|(_, digits)| !digits.starts_with(['0', '+']));
         let (stem, version) =
             versioned.and_then(|(stem, digits)| Some((stem, digits.parse().ok()?))).unwrap_or((text, 0));
         Name { stem: self.text(stem).0, version }

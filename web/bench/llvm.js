@@ -17,7 +17,7 @@ const OPT = [
 ];
 // Every function is then `noinline`, so neither side inlines.
 const CLANG = "-w -O0 -Xclang -disable-O0-optnone -S -emit-llvm -I/usr/include/csmith".split(" ");
-const RUNS = 11;
+const RUNS = 21;
 
 const stb = (name) => `#define STB_${name.toUpperCase()}_IMPLEMENTATION\n#include <stb/stb_${name}.h>\n`;
 const IMAGE = `#define STBI_NO_SIMD\n${stb("image")}`;
@@ -94,7 +94,10 @@ async function compare(title, file) {
 
   const [open] = await inWasm(text, "llvm-like");
   const traceInWasm = () => processorTime(open);
-  const first = traceInWasm();
+  // By the clock, as the processor's time would count V8's compiler threads.
+  const start = performance.now();
+  traceInWasm();
+  const first = performance.now() - start;
   const [warm] = sideBySide(RUNS, [traceInWasm]);
   // It takes seconds, so it runs once.
   const log = join(FOLDER, "changed.txt");

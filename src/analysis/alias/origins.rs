@@ -2,6 +2,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Effects, Location};
 use crate::ir::*;
@@ -35,13 +36,15 @@ impl Origins {
     pub fn new(module: &Module, func: &Function, effects: &Effects) -> Self {
         let mut origins = Self::default();
         origins.spread(module, func, effects);
+        let mut set_jump = None;
         for inst in func.all_insts() {
-            for (slot, operand) in func[inst].operands() {
-                origins.note_use(func, effects, inst, slot, operand);
-            }
+            func[inst]
+                .operands()
+                .for_each(|(slot, operand)| origins.note_use(func, effects, inst, slot, operand));
+            set_jump = set_jump.or_else(|| is_set_jump(module, func[inst].op).then_some(inst));
         }
         // What it finds on its second return was stored after its first.
-        if let Some(call) = func.all_insts().find(|&inst| is_set_jump(module, func[inst].op)) {
+        if let Some(call) = set_jump {
             for root in origins.origins.values().flatten().filter_map(|origin| origin.root()) {
                 origins.escapes.entry(root).or_insert(call);
             }
@@ -72,17 +75,17 @@ impl Origins {
         let refers = |&value: &Value| is_reference(func[value].ty) && !func.is_var(value);
         let mut pending: Vec<(Value, Origin)> =
             func.params.iter().copied().filter(refers).map(|param| (param, Origin::Param(param))).collect();
-        let mut heirs: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+        let mut heirs: FxHashMap<Value, SmallVec<Value, 4>> = FxHashMap::default();
         for inst in func.all_insts().map(|inst| &func[inst]) {
             let mut passes_on = false;
-            for (slot, operand) in inst.operands() {
-                let Some(heir) = heir(func, inst, slot).filter(refers) else { continue };
+            inst.operands().for_each(|(slot, operand)| {
+                let Some(heir) = heir(func, inst, slot).filter(refers) else { return };
                 passes_on |= slot.edge.is_none();
                 match operand.value().filter(refers) {
                     Some(source) => heirs.entry(source).or_default().push(heir),
                     None => pending.push((heir, self.of(operand))),
                 }
-            }
+            });
             for result in inst.results.iter().copied().filter(|result| !passes_on && refers(result)) {
                 let is_new = module.effect(func, inst) == Effect::Allocates
                     && !matches!(inst.op, Op::Keep | Op::KeepCell)

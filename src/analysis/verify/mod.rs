@@ -66,7 +66,7 @@ pub fn undominated_uses(func: &Function) -> Vec<(Inst, Value)> {
                 Some(home) => unreachable || dominators.dominates(home, block),
                 None => true,
             };
-            found.extend(func[inst].reads().filter(|&value| !available(value)).map(|value| (inst, value)));
+            func[inst].reads().filter(|&value| !available(value)).for_each(|value| found.push((inst, value)));
             passed[inst] = true;
         }
     }

@@ -72,7 +72,7 @@ impl<'s> Lexer<'s> {
         self.starts_line = at == 0;
         while let Some(&byte) = bytes.get(at) {
             at += match byte {
-                b' ' | b'\t' => 1,
+                b' ' | b'\t' => 1 + bytes[at + 1..].iter().take_while(|&&byte| byte == b' ').count(),
                 b'\n' | b'\r' => {
                     self.starts_line = true;
                     1

@@ -1,4 +1,4 @@
-//! The loop that runs register code.
+//! Runs register code: calls, and the other codes that `plain.rs` leaves.
 
 mod buffers;
 mod bytes;
@@ -6,6 +6,7 @@ mod effects;
 mod library;
 mod objects;
 mod places;
+mod plain;
 mod runtime;
 mod start;
 mod stops;
@@ -50,6 +51,7 @@ const FRAME_WORDS: usize = 4;
 
 impl<'r> Frame<'r> {
     /// The registers for the results of the code that it waits at.
+    #[inline(always)]
     fn results(self) -> &'r [Reg] {
         match self.routine.code[self.pc - 1] {
             Code::Call { list, .. }
@@ -118,7 +120,7 @@ impl<'r> Machine<'r> {
         stack.resize(frame.routine.frame_size, 0);
         let full_tank = self.limits.fuel.min(i64::MAX as u64) as i64;
         let mut fuel = full_tank - (self.outcome.counters.executed + self.extra_work) as i64;
-        let (mut code, mut pc, mut regs) = (&frame.routine.code[..], 0, &mut stack[..]);
+        let (mut pc, mut regs) = (0, &mut stack[..]);
 
         let ended = 'run: loop {
             macro_rules! attempt {
@@ -149,171 +151,103 @@ impl<'r> Machine<'r> {
                     regs[$reg as usize]
                 };
             }
-            macro_rules! compute {
-                ($op:expr, $ty:expr, $to:expr, $regs:expr) => {
-                    reg!($regs.0) =
-                        attempt!(evaluate($op, $ty, $to, reg!($regs.1), reg!($regs.2)).map_err(Trap::fault))
-                };
+            attempt!(self.run_plain(frame.routine, regs, &mut pc, &mut fuel));
+            match frame.routine.code[pc - 1] {
+                Code::Check { flag, bit, operand } => {
+                    if reg!(flag) & u64::from(bit) == 0 {
+                        break 'run Err(self.no_value(Frame { pc, ..frame }, operand, reg!(flag)));
+                    }
+                }
+                Code::Allocate { to, size, on_stack, kept } => {
+                    let size = reg!(size);
+                    reg!(to) = attempt!(self.allocate(Frame { pc, ..frame }, size, on_stack, kept));
+                    charge_extra!(size / 16);
+                }
+                Code::Free { pointer } => attempt!(self.memory.free(reg!(pointer))),
+                Code::Alloca { to, size, kept } => {
+                    let size = reg!(size);
+                    reg!(to) = attempt!(self.alloca(size, kept));
+                    charge_extra!(size / 128);
+                }
+                Code::LoadBytes { ty, to, pointer } => reg!(to) = attempt!(self.load(ty, reg!(pointer))),
+                Code::StoreBytes { ty, pointer, from } => attempt!(self.store(ty, reg!(pointer), reg!(from))),
+                Code::CallLoosely { call, .. } => {
+                    frame = attempt!(self.call_loosely(&mut stack, Frame { pc, ..frame }, call));
+                    (pc, regs) = (0, &mut stack[frame.base..]);
+                }
+                Code::Print { from, ty, spaced } => attempt!(self.print(ty, reg!(from), spaced)),
+                Code::EndLine => attempt!(self.end_line()),
+                Code::Make { how, to, shape, list } => {
+                    let (object, words) = attempt!(self.make(&mut stack, frame, how, shape, list));
+                    regs = &mut stack[frame.base..];
+                    reg!(to) = object;
+                    charge_extra!(words / 16);
+                }
+                Code::CheckTag { object, ctor } => {
+                    if self.heap.tag(reg!(object)) != ctor.tag() {
+                        break 'run Err(self.wrong_ctor(reg!(object), ctor));
+                    }
+                }
+                Code::Weak { only_ask, to, weak } => reg!(to) = attempt!(self.weak(reg!(weak), only_ask)),
+                Code::Equal(at) => {
+                    let (equal, work) = attempt!(self.heap.equal(reg!(at.1), reg!(at.2)));
+                    reg!(at.0) = equal.into();
+                    charge_extra!(work);
+                }
+                Code::Place(at) => {
+                    charge_extra!(attempt!(self.place(&mut stack, Frame { pc, ..frame }, at)));
+                    regs = &mut stack[frame.base..];
+                }
+                Code::Global { to, global } => {
+                    reg!(to) = attempt!(self.globals[global].ok_or_else(|| self.unset_global(global)));
+                }
+                Code::SetGlobal { global, from } => self.globals[global] = Some(reg!(from)),
+                Code::Draw { to, below } => regs[to as usize] = self.draw(below.into()),
+                Code::Native(native) => {
+                    charge_extra!(attempt!(self.native(&mut stack, frame, native)));
+                    regs = &mut stack[frame.base..];
+                }
+                Code::Library => {
+                    let work;
+                    (frame, work) = attempt!(self.library(&mut stack, Frame { pc, ..frame }));
+                    (pc, regs) = (frame.pc, &mut stack[frame.base..]);
+                    charge_extra!(work);
+                }
+                Code::Control(control, list) => {
+                    frame = attempt!(self.control(&mut stack, Frame { pc, ..frame }, control, list));
+                    (pc, regs) = (frame.pc, &mut stack[frame.base..]);
+                }
+                Code::CheckObject(object) => {
+                    if reg!(object) == 0 {
+                        break 'run Err(Trap::fault("this uses a placeholder, which stands for undef"));
+                    }
+                }
+                Code::Tick { enters_block } => attempt!(self.tick(Frame { pc, ..frame }, regs, enters_block)),
+                Code::Call { callee, list } => {
+                    frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, None, list));
+                    (pc, regs) = (0, &mut stack[frame.base..]);
+                }
+                Code::Apply { closure, list } => {
+                    let closure = reg!(closure);
+                    let Kind::Closure(callee) = self.heap.shape(closure).kind else {
+                        unreachable!("it was verified")
+                    };
+                    frame =
+                        attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, Some(closure), list));
+                    (pc, regs) = (0, &mut stack[frame.base..]);
+                }
+                Code::Return { cost, list, count } => {
+                    charge!(cost);
+                    let values = &frame.routine.lists[list as usize..][..count as usize];
+                    let Some(caller) = self.leave(&mut stack, frame, values) else {
+                        break 'run Ok(values.iter().map(|&value| stack[value as usize]).collect());
+                    };
+                    frame = caller;
+                    (pc, regs) = (frame.pc, &mut stack[frame.base..]);
+                }
+                Code::Fail => break 'run Err(self.dead_end(Frame { pc, ..frame })),
+                _ => unreachable!("the code is plain"),
             }
-            macro_rules! branch {
-                ($cost:expr, $test:expr, $then:expr, $otherwise:expr) => {{
-                    charge!($cost);
-                    // A jump that the processor can predict is faster here than a conditional move.
-                    if $test != 0 {
-                        pc = $then as usize;
-                    } else {
-                        std::hint::cold_path();
-                        pc = $otherwise as usize;
-                    }
-                }};
-            }
-            macro_rules! dispatch {
-                ($($hot:ident $op:ident $ty:ident),*; $($deciding:ident $_plain:ident $test:ident $of:ident),*) => { match code[pc - 1] {
-                    $(Code::$hot(at) => compute!(Op::$op, Type::$ty, Type::$ty, at),)*
-                    $(Code::$deciding(at) => {
-                        compute!(Op::$test, Type::$of, Type::$of, at);
-                        let Code::Branch { cost, then, otherwise, .. } = code[pc] else { unreachable!() };
-                        pc += 1;
-                        branch!(cost, reg!(at.0), then, otherwise);
-                    })*
-                    Code::Halve { to, from } => {
-                        reg!(to) = attempt!(evaluate(Op::Div, Type::I64, Type::I64, reg!(from), 2).map_err(Trap::fault));
-                    }
-                    Code::Evaluate(index, at) => {
-                        let (op, ty, to) = frame.routine.operations[index as usize];
-                        reg!(at.0) = attempt!(evaluate_any(op, ty, to, reg!(at.1), reg!(at.2)));
-                    }
-                    Code::Extend { signed: true, spare, to, from } => reg!(to) = ((reg!(from) as i64) << spare >> spare) as u64,
-                    Code::Extend { signed: false, spare, to, from } => reg!(to) = reg!(from) << spare >> spare,
-                    Code::Move { to, from } => reg!(to) = reg!(from),
-                    Code::MoveIf { to, from, test } => reg!(to) = if reg!(test) != 0 { reg!(from) } else { reg!(to) },
-                    Code::MoveFlag { to, from } => reg!(to) = reg!(from) | ASSIGNED,
-                    Code::Check { flag, bit, operand } => {
-                        if reg!(flag) & u64::from(bit) == 0 {
-                            break 'run Err(self.no_value(Frame { pc, ..frame }, operand, reg!(flag)));
-                        }
-                    }
-                    Code::Allocate { to, size, on_stack, kept } => {
-                        let size = reg!(size);
-                        reg!(to) = attempt!(self.allocate(Frame { pc, ..frame }, size, on_stack, kept));
-                        charge_extra!(size / 16);
-                    }
-                    Code::Offset(at) => reg!(at.0) = attempt!(self.memory.offset(reg!(at.1), reg!(at.2) as i64)),
-                    Code::Load { to, pointer } => reg!(to) = attempt!(self.memory.load(reg!(pointer))),
-                    Code::Store { pointer, from } => attempt!(self.memory.store(reg!(pointer), reg!(from))),
-                    Code::Free { pointer } => attempt!(self.memory.free(reg!(pointer))),
-                    Code::Alloca { to, size, kept } => {
-                        let size = reg!(size);
-                        reg!(to) = attempt!(self.alloca(size, kept));
-                        charge_extra!(size / 128);
-                    }
-                    Code::Index(stride, at) => reg!(at.0) = reg!(at.1).wrapping_add(reg!(at.2).wrapping_mul(stride.into())),
-                    Code::Load8 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I8, reg!(pointer))),
-                    Code::Load32 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I32, reg!(pointer))),
-                    Code::Load64 { to, pointer } => reg!(to) = attempt!(self.bytes.load_inline(Type::I64, reg!(pointer))),
-                    Code::LoadBytes { ty, to, pointer } => reg!(to) = attempt!(self.load(ty, reg!(pointer))),
-                    Code::Store8 { pointer, from } => attempt!(self.bytes.store_inline(Type::I8, reg!(pointer), reg!(from))),
-                    Code::Store32 { pointer, from } => attempt!(self.bytes.store_inline(Type::I32, reg!(pointer), reg!(from))),
-                    Code::Store64 { pointer, from } => attempt!(self.bytes.store_inline(Type::I64, reg!(pointer), reg!(from))),
-                    Code::StoreBytes { ty, pointer, from } => attempt!(self.store(ty, reg!(pointer), reg!(from))),
-                    Code::CallLoosely { call, .. } => {
-                        frame = attempt!(self.call_loosely(&mut stack, Frame { pc, ..frame }, call));
-                        (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
-                    }
-                    Code::Print { from, ty, spaced } => attempt!(self.print(ty, reg!(from), spaced)),
-                    Code::EndLine => attempt!(self.end_line()),
-                    Code::Make { how, to, shape, list } => {
-                        let (object, words) = attempt!(self.make(&mut stack, frame, how, shape, list));
-                        regs = &mut stack[frame.base..];
-                        reg!(to) = object;
-                        charge_extra!(words / 16);
-                    }
-                    Code::Tag { to, object } => reg!(to) = self.heap.tag(reg!(object)),
-                    Code::CheckTag { object, ctor } => {
-                        if self.heap.tag(reg!(object)) != ctor.tag() {
-                            break 'run Err(self.wrong_ctor(reg!(object), ctor));
-                        }
-                    }
-                    Code::Field { index, to, object } => reg!(to) = *self.heap.field(reg!(object), index.into()),
-                    Code::SetField { index, object, from } => *self.heap.field(reg!(object), index.into()) = reg!(from),
-                    Code::At { width, field, regs: at } => {
-                        reg!(at.0) = *attempt!(self.heap.element(reg!(at.1), reg!(at.2), width, field));
-                    }
-                    Code::SetAt { width, field, regs: at } => {
-                        *attempt!(self.heap.element(reg!(at.1), reg!(at.2), width, field)) = reg!(at.0);
-                    }
-                    Code::Length { to, sequence } => reg!(to) = self.heap.length(reg!(sequence)) as u64,
-                    Code::Weak { only_ask, to, weak } => reg!(to) = attempt!(self.weak(reg!(weak), only_ask)),
-                    Code::Equal(at) => {
-                        let (equal, work) = attempt!(self.heap.equal(reg!(at.1), reg!(at.2)));
-                        reg!(at.0) = equal.into();
-                        charge_extra!(work);
-                    }
-                    Code::Place(at) => {
-                        charge_extra!(attempt!(self.place(&mut stack, Frame { pc, ..frame }, at)));
-                        regs = &mut stack[frame.base..];
-                    }
-                    Code::Global { to, global } => {
-                        reg!(to) = attempt!(self.globals[global].ok_or_else(|| self.unset_global(global)));
-                    }
-                    Code::SetGlobal { global, from } => self.globals[global] = Some(reg!(from)),
-                    Code::Draw { to, below } => regs[to as usize] = self.draw(below.into()),
-                    Code::Native(native) => {
-                        charge_extra!(attempt!(self.native(&mut stack, frame, native)));
-                        regs = &mut stack[frame.base..];
-                    }
-                    Code::Library => {
-                        let work;
-                        (frame, work) = attempt!(self.library(&mut stack, Frame { pc, ..frame }));
-                        (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
-                        charge_extra!(work);
-                    }
-                    Code::Control(control, list) => {
-                        frame = attempt!(self.control(&mut stack, Frame { pc, ..frame }, control, list));
-                        (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
-                    }
-                    Code::CheckObject(object) => {
-                        if reg!(object) == 0 {
-                            break 'run Err(Trap::fault("this uses a placeholder, which stands for undef"));
-                        }
-                    }
-                    Code::Tick { enters_block } => attempt!(self.tick(Frame { pc, ..frame }, regs, enters_block)),
-                    Code::Charge { cost } => charge!(cost),
-                    Code::Jump { cost, to } => {
-                        charge!(cost);
-                        pc = to as usize;
-                    }
-                    Code::Branch { cost, test, then, otherwise } => branch!(cost, reg!(test), then, otherwise),
-                    Code::Switch { cost, test, table, otherwise } => {
-                        charge!(cost);
-                        let arms = &frame.routine.tables[table as usize];
-                        let found = arms.binary_search_by_key(&reg!(test), |arm| arm.0);
-                        pc = found.map_or(otherwise, |index| arms[index].1) as usize;
-                    }
-                    Code::Call { callee, list } => {
-                        frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, None, list));
-                        (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
-                    }
-                    Code::Apply { closure, list } => {
-                        let closure = reg!(closure);
-                        let Kind::Closure(callee) = self.heap.shape(closure).kind else { unreachable!("it was verified") };
-                        frame = attempt!(self.call(&mut stack, Frame { pc, ..frame }, callee, Some(closure), list));
-                        (code, pc, regs) = (&frame.routine.code, 0, &mut stack[frame.base..]);
-                    }
-                    Code::Return { cost, list, count } => {
-                        charge!(cost);
-                        let values = &frame.routine.lists[list as usize..][..count as usize];
-                        let Some(caller) = self.leave(&mut stack, frame, values) else {
-                            break 'run Ok(values.iter().map(|&value| stack[value as usize]).collect());
-                        };
-                        frame = caller;
-                        (code, pc, regs) = (&frame.routine.code, frame.pc, &mut stack[frame.base..]);
-                    }
-                    Code::Fail => break 'run Err(self.dead_end(Frame { pc, ..frame })),
-                }};
-            }
-            pc += 1;
-            with_hot_operations!(dispatch);
         };
         self.outcome.counters.executed = (full_tank - fuel) as u64 - self.extra_work;
         ended.inspect_err(|_| self.frames.push(Frame { pc, ..frame }))
@@ -333,8 +267,9 @@ impl<'r> Machine<'r> {
         let (below, own) = stack.split_at_mut(frame.base + routine.preset.len());
         let captured = closure.map_or(&[][..], |closure| self.heap.fields(closure));
         let args = &caller.routine.lists[list as usize + 1 + caller.routine.counted_list(list).len()..];
-        let args = captured.iter().copied().chain(args.iter().map(|&arg| below[caller.base + arg as usize]));
-        own[..routine.params].iter_mut().zip(args).for_each(|(param, bits)| *param = bits);
+        let (first, others) = own[..routine.params].split_at_mut(captured.len());
+        first.iter_mut().zip(captured).for_each(|(param, &bits)| *param = bits);
+        others.iter_mut().zip(args).for_each(|(param, &arg)| *param = below[caller.base + arg as usize]);
         Ok(frame)
     }
 
@@ -424,9 +359,4 @@ impl<'r> Machine<'r> {
             Ok(())
         }
     }
-}
-
-#[inline(never)]
-fn evaluate_any(op: Op, ty: Type, to: Type, a: u64, b: u64) -> Trapped<u64> {
-    evaluate(op, ty, to, a, b).map_err(Trap::fault)
 }
