@@ -211,3 +211,11 @@ fn damaged_texts_do_not_crash() {
         }
     }
 }
+
+#[test]
+fn a_conversion_between_a_wide_integer_and_a_struct_is_opaque() {
+    for cast in ["zext {} zeroinitializer to i65", "trunc i65 1 to {i8, i8, i8}"] {
+        let text = format!("define void @main() {{\n  %x = {cast}\n  ret void\n}}");
+        assert_has(&open(&text, "").text(0, false), "opaque");
+    }
+}

@@ -30,8 +30,9 @@ impl Instruction<'_> {
 impl Body<'_, '_, '_> {
     pub(super) fn wide(&mut self, inst: &Instruction, args: &[Operand], results: &[Value]) -> Option<()> {
         let is_signed = matches!(inst.word, "sext" | "ashr") || inst.variant.starts_with('s');
-        let mut types = args.iter().copied().chain(results.iter().map(|&result| result.into()));
-        (inst.word == "icmp" || types.all(|operand| self.type_of(operand).is_int())).then_some(())?;
+        let is_number = |ty: Ty| matches!(ty, Ty::Int(2..));
+        let gives_number = inst.word == "icmp" || is_number(inst.ty);
+        (gives_number && inst.operands.iter().all(|operand| is_number(operand.ty))).then_some(())?;
         let pair = match (inst.word, args) {
             ("zext" | "sext" | "trunc", _) => self.extended(args, is_signed),
             ("icmp", [_, _, _, _]) => return self.compare_pairs(inst.variant, args, results),
