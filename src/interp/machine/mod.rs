@@ -100,6 +100,35 @@ struct Machine<'r> {
     outcome: Outcome,
 }
 
+/// Defines `attempt!`, `charge!` and `reg!` for a loop over codes, which a trap leaves by the label `$run`.
+#[rustfmt::skip] // It would indent the inner macros further on every run.
+macro_rules! define_shorthands {
+    ($run:lifetime, $machine:ident, $regs:ident, $fuel:ident) => {
+        macro_rules! attempt {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(trap) => break $run Err(trap),
+                }
+            };
+        }
+        macro_rules! charge {
+            ($cost:expr) => {{
+                $fuel -= $cost as i64;
+                if $fuel < 0 {
+                    break $run Err($machine.out_of_fuel());
+                }
+            }};
+        }
+        macro_rules! reg {
+            ($reg:expr) => {
+                $regs[$reg as usize]
+            };
+        }
+    };
+}
+use define_shorthands;
+
 impl<'r> Machine<'r> {
     fn routine(&mut self, func: Func) -> &'r Routine {
         self.routines[func].get_or_init(|| {
@@ -123,33 +152,13 @@ impl<'r> Machine<'r> {
         let (mut pc, mut regs) = (0, &mut stack[..]);
 
         let ended = 'run: loop {
-            macro_rules! attempt {
-                ($result:expr) => {
-                    match $result {
-                        Ok(value) => value,
-                        Err(trap) => break 'run Err(trap),
-                    }
-                };
-            }
-            macro_rules! charge {
-                ($cost:expr) => {{
-                    fuel -= $cost as i64;
-                    if fuel < 0 {
-                        break 'run Err(self.out_of_fuel());
-                    }
-                }};
-            }
+            define_shorthands!('run, self, regs, fuel);
             macro_rules! charge_extra {
                 ($work:expr) => {{
                     let work = $work;
                     self.extra_work += work;
                     charge!(work);
                 }};
-            }
-            macro_rules! reg {
-                ($reg:expr) => {
-                    regs[$reg as usize]
-                };
             }
             attempt!(self.run_plain(frame.routine, regs, &mut pc, &mut fuel));
             match frame.routine.code[pc - 1] {

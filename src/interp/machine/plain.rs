@@ -1,7 +1,7 @@
 //! The inner loop, for the common codes that stay within a frame. It is a function of its own so that its few
 //! variables all get registers of the processor.
 
-use super::Machine;
+use super::{Machine, define_shorthands};
 use crate::interp::code::*;
 use crate::interp::{Trap, Trapped};
 use crate::ir::*;
@@ -18,27 +18,7 @@ impl Machine<'_> {
     ) -> Trapped<()> {
         let (code, mut pc, mut fuel) = (&routine.code[..], *position, *tank);
         let ended = 'run: loop {
-            macro_rules! attempt {
-                ($result:expr) => {
-                    match $result {
-                        Ok(value) => value,
-                        Err(trap) => break 'run Err(trap),
-                    }
-                };
-            }
-            macro_rules! charge {
-                ($cost:expr) => {{
-                    fuel -= $cost as i64;
-                    if fuel < 0 {
-                        break 'run Err(self.out_of_fuel());
-                    }
-                }};
-            }
-            macro_rules! reg {
-                ($reg:expr) => {
-                    regs[$reg as usize]
-                };
-            }
+            define_shorthands!('run, self, regs, fuel);
             macro_rules! compute {
                 ($op:expr, $ty:expr, $to:expr, $regs:expr) => {
                     reg!($regs.0) =
